@@ -1,0 +1,5 @@
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+foreach(folder ir fortran analysis optimize emit report driver)
+  add_subdirectory(${folder})
+endforeach()
