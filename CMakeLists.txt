@@ -6,6 +6,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(src)
+include(cmake/Layout.cmake)
 
 enable_testing()
 add_subdirectory(tests)

@@ -16,6 +16,10 @@ narabi_llvm_archives(llvm_support LLVMTargetParser LLVMSupport LLVMDemangle)
 target_link_libraries(llvm_support INTERFACE ZLIB::ZLIB zstd)
 target_link_options(llvm_support INTERFACE -Wl,--gc-sections)
 
+narabi_llvm_archives(llvm_object LLVMObject LLVMTextAPI LLVMMCParser LLVMIRReader LLVMAsmParser LLVMMC
+                     LLVMDebugInfoCodeView LLVMBitReader LLVMCore LLVMRemarks LLVMBinaryFormat LLVMBitstreamReader)
+target_link_libraries(llvm_object INTERFACE llvm_support)
+
 narabi_llvm_archives(flang FortranSemantics FortranEvaluate FortranParser FortranDecimal FortranCommon
                      LLVMFrontendOpenMP LLVMFrontendOpenACC)
 target_link_libraries(flang INTERFACE llvm_support)

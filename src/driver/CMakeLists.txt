@@ -1,0 +1,17 @@
+add_library(narabi_pipeline STATIC pipeline.cpp)
+target_link_libraries(narabi_pipeline PUBLIC llvm_support)
+
+add_library(narabi_driver STATIC
+  analysis.cpp arguments.cpp back_end.cpp cache.cpp capture.cpp commands.cpp compile_step.cpp emit.cpp
+  explain_command.cpp files.cpp flag_policy.cpp installation.cpp link_line.cpp link_step.cpp module_scan.cpp
+  object_file.cpp options.cpp packing.cpp process.cpp rebuild.cpp recompile.cpp source_text.cpp supervisor.cpp)
+target_link_libraries(narabi_driver PUBLIC narabi_report llvm_object)
+
+add_executable(narabi-analyser analyser_main.cpp)
+target_link_libraries(narabi-analyser PRIVATE narabi_driver narabi_pipeline)
+
+add_executable(narabi main.cpp)
+target_link_libraries(narabi PRIVATE narabi_driver)
+target_compile_definitions(narabi PRIVATE NARABI_VERSION="${PROJECT_VERSION}")
+# One build step starts narabi several times, and loading the shared C++ library would double the cost.
+target_link_options(narabi PRIVATE -static-libstdc++ -static-libgcc)

@@ -1,0 +1,29 @@
+// narabi's own options. They live in the environment, which carries them through gfortran to the steps.
+#pragma once
+
+#include "driver/arguments.h"
+
+#include <string>
+
+namespace narabi::driver {
+
+struct Options {
+  bool strict = false;
+  bool force = false;
+  bool trace = false;
+  bool debug = false; ///< A fault of ours is an error, not a reason to stay serial.
+  std::string emitFolder;
+  unsigned analysisSeconds = 60; ///< Of processor time, for one source file.
+  unsigned analysisMegabytes = 4096;
+};
+
+/// Throws Failure if a variable has a bad value.
+Options currentOptions();
+
+/// Moves narabi's options to the environment and returns gfortran's. Throws Failure for a mistyped one.
+Arguments takeOptions(const Arguments& words);
+
+/// Whether `word` looks like a slip for `intended`.
+bool isNearMiss(llvm::StringRef word, llvm::StringRef intended);
+
+} // namespace narabi::driver

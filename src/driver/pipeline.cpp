@@ -1,0 +1,9 @@
+#include "driver/pipeline.h"
+
+namespace narabi::driver {
+
+PipelineOutput runPipeline(const PipelineInput&) {
+  return {};
+}
+
+} // namespace narabi::driver

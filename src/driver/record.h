@@ -1,0 +1,31 @@
+// What an object carries so that the link step can compile its source again, anywhere.
+#pragma once
+
+#include "driver/arguments.h"
+#include "driver/packing.h"
+
+namespace narabi::driver {
+
+/// Changing the fields changes the format: see `formatMark` in packing.cpp.
+struct Record {
+  std::string sourceName; ///< As the user gave it.
+  std::string text;       ///< As PipelineInput wants it.
+  Arguments flags;        ///< From replayableFlags, with the source form always stated.
+  std::vector<fortran::ModuleFile> modules;
+  std::string workingFolder; ///< For debug information; empty without -g.
+  std::string backEndRelease;
+  bool strict = false;
+  bool force = false;
+  /// If not empty, a sentence on why compiling the text again would not give the same program.
+  std::string irreproducibleBecause;
+};
+
+inline auto fieldsOf(Record& value) {
+  auto& [source, text, flags, modules, folder, release, strict, force, irreproducible] = value;
+  return std::tie(source, text, flags, modules, folder, release, strict, force, irreproducible);
+}
+
+/// It has the flag SHF_EXCLUDE, so linkers leave it out of programs.
+inline constexpr llvm::StringRef recordSection = ".narabi";
+
+} // namespace narabi::driver
