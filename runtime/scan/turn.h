@@ -1,0 +1,70 @@
+// A scan's side of the protocol in narabi.h: the turn, the state, and the stretches left to the caller.
+#pragma once
+
+#include "scan/call.h"
+#include "scan/lanes.h"
+
+namespace narabi::NARABI_TARGET {
+
+template <class T> class Turn {
+public:
+  /// To be made before any arithmetic.
+  NARABI_INLINE explicit Turn(const Call<T>& call) : call(call), earlierFlags(Real<T> ? vectorFlags() : 0) {}
+
+  /// Waits for the turn, and copies the `width` values of the state to `state`.
+  NARABI_INLINE void take(T* state, int64_t width) const {
+    if (call.ticket >= 0)
+      narabi_await(call.chainWords, &call.ticket);
+    for (int64_t i = 0; i < width; ++i)
+      state[i] = call.state[i];
+    if (call.range[0] == 0)
+      for (int64_t i = 0; i < width; ++i)
+        call.before[i] = state[i];
+  }
+
+  /// Offers each stretch to `attempt(first, count)`, which says how many of its iterations it did, until it
+  /// falls short or the chain is backing off. Returns the first iteration not done.
+  template <class Attempt> NARABI_INLINE int64_t walk(Attempt attempt) const {
+    Chain& chain = call.chain();
+    int64_t first = call.range[0];
+    while (first < call.n && chain.serialStretches == 0) {
+      const int count = static_cast<int>(smaller<int64_t>(NarabiStretch, call.n - first));
+      const int done = attempt(first, count);
+      first += done;
+      ++chain.stretchesDone;
+      if (done < count)
+        backOff(chain);
+      else if (chain.suspicion > 0)
+        --chain.suspicion;
+    }
+    return first;
+  }
+
+  /// Publishes the state before iteration `stop`. Passes the turn on if that is the end, and otherwise tells
+  /// the caller what to run.
+  NARABI_INLINE void end(int64_t stop, const T* state, int64_t width) const {
+    for (int64_t i = 0; i < width; ++i)
+      call.state[i] = state[i];
+    if (stop < call.n) {
+      // The caller's own code raises these again if they are due.
+      if constexpr (Real<T>)
+        lowerFlags(OverflowOrInvalid & ~earlierFlags);
+      leaveToCaller(call.chain(), stop, call.n, call.range);
+      return;
+    }
+    call.range[0] = call.range[1] = stop;
+    if (call.ticket >= 0)
+      narabi_pass(call.chainWords, &call.ticket);
+  }
+
+private:
+  const Call<T>& call;
+  uint32_t earlierFlags;
+};
+
+/// Where the `count` iterations from `first` start in each stream.
+template <class T> NARABI_INLINE int64_t lowestIndex(const Call<T>& call, int64_t first, int64_t count) {
+  return call.has(NarabiBackward) ? call.n - first - count : first;
+}
+
+} // namespace narabi::NARABI_TARGET

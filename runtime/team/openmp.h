@@ -1,0 +1,10 @@
+// The little that the runtime asks of libgomp, whose header only GCC is sure to have.
+#pragma once
+
+extern "C" {
+int omp_get_level();
+int omp_get_max_threads();
+int omp_get_num_procs();
+int omp_get_num_threads();
+int omp_get_thread_num();
+}

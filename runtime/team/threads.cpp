@@ -1,0 +1,104 @@
+#include "team/threads.h"
+
+#include "environment.h"
+#include "team/cores.h"
+#include "team/openmp.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <ctime>
+#include <pthread.h>
+#include <strings.h>
+
+namespace narabi {
+namespace {
+
+// In cycles.
+constexpr double WorkPerThread = LeastSharedWork / 2;
+constexpr double WorkPerIdleThread = 1000;
+constexpr double WorkToWake = 600e3;
+
+/// libgomp's workers spin for at least this long before they sleep.
+constexpr int64_t SpinNanoseconds = 500'000;
+
+/// libgomp keeps a pool of workers for each thread that starts regions.
+struct Pool {
+  int64_t threads;
+  int64_t lastRegionEnd;
+  int64_t lastRefusal;
+  double refusedWork; ///< Of an unbroken run of loops, each too small to wake the workers.
+};
+thread_local Pool pool;
+
+struct Settings {
+  uint16_t cores; ///< 0 until surveyed.
+  bool userChoseThreads;
+  bool passiveWaits;
+};
+alignas(sizeof(Settings)) std::atomic<uint32_t> knownSettings;
+
+/// A child has none of the workers that libgomp believes in, and would wait for them for ever.
+bool forked = false;
+
+[[gnu::constructor]] void watchForForks() {
+  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+}
+
+Settings settings() {
+  auto known = std::bit_cast<Settings>(knownSettings.load(std::memory_order_relaxed));
+  if (known.cores == 0) {
+    const char* policy = std::getenv("OMP_WAIT_POLICY");
+    known = {static_cast<uint16_t>(surveyCores().share()), countInEnvironment("OMP_NUM_THREADS") > 0,
+             policy && strcasecmp(policy, "passive") == 0};
+    knownSettings.store(std::bit_cast<uint32_t>(known), std::memory_order_relaxed);
+  }
+  return known;
+}
+
+int64_t nanoseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
+/// A loop too small to pay for waking the workers still gets them if they are awake, or if it is one of many.
+bool worthStarting(int64_t threads, double work) {
+  if (work >= WorkToWake)
+    return true;
+  if (const Settings known = settings(); known.passiveWaits || threads > known.cores)
+    return false;
+  const int64_t now = nanoseconds();
+  if (threads <= pool.threads && now - pool.lastRegionEnd < SpinNanoseconds)
+    return true;
+  pool.refusedWork = now - pool.lastRefusal < SpinNanoseconds ? pool.refusedWork + work : work;
+  pool.lastRefusal = now;
+  return pool.refusedWork >= 8 * WorkToWake;
+}
+
+} // namespace
+
+int64_t threadLimit() {
+  if (forked || omp_get_level() > 0)
+    return 1;
+  const Settings known = settings();
+  return known.userChoseThreads ? omp_get_max_threads() : std::min<int>(omp_get_max_threads(), known.cores);
+}
+
+int64_t threadsFor(double work, int64_t chunks) {
+  const auto useful = static_cast<uint64_t>(std::min(work / WorkPerThread, static_cast<double>(chunks)));
+  if (useful < 2)
+    return 1;
+  // libgomp ends the workers that a region leaves out, so a pool that shrank would have to be made again.
+  const int64_t threads =
+      std::min(threadLimit(), std::max(pool.threads, static_cast<int64_t>(std::bit_floor(useful))));
+  if (threads == 1 || work < WorkPerIdleThread * static_cast<double>(threads))
+    return 1;
+  return worthStarting(threads, work) ? threads : 1;
+}
+
+void noteRegionEnd(int64_t threads) {
+  pool = {threads, nanoseconds(), 0, 0};
+}
+
+} // namespace narabi

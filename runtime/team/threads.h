@@ -1,0 +1,20 @@
+// How many threads a loop gets. The answer may depend on the clock, since no result depends on the answer.
+#pragma once
+
+#include <cstdint>
+
+namespace narabi {
+
+/// Cycles of work below which not even spinning workers help.
+constexpr double LeastSharedWork = 16000;
+
+/// The most threads that the caller may start.
+int64_t threadLimit();
+
+/// The threads that `work` cycles in `chunks` pieces pay for just now.
+int64_t threadsFor(double work, int64_t chunks);
+
+/// Records that a region of `threads` has just ended, so that its workers are spinning.
+void noteRegionEnd(int64_t threads);
+
+} // namespace narabi
