@@ -2,20 +2,25 @@
 #include "scan/distant.h"
 #include "scan/first_order.h"
 #include "scan/matrix.h"
+#include "scan/sum.h"
 
 namespace narabi::NARABI_TARGET {
 namespace {
 
 /// Wrapping arithmetic is exact, so a summary is just q and the product of the coefficients.
-template <class T> struct VaryingInteger : Varying<T, FirstOrder<T>> {
+template <class T, class Rule> struct VaryingInteger : Varying<T, Rule> {
   using V = Vector<T>;
-  using Varying<T, FirstOrder<T>>::Varying;
+  using Varying<T, Rule>::Varying;
   static constexpr int Terms = 2;
+  /// Three 64-bit products, each made of three 32-bit ones, cost as much as the serial step.
+  static constexpr int Shortest = sizeof(T) == 8 ? NeverBlocked : 32;
 
   NARABI_INLINE std::array<V, 2> emptySummary() const { return {splat<V>(0), splat<V>(1)}; }
   NARABI_INLINE void absorb(auto& summary, const auto& row) const {
     this->step(summary, row);
-    summary[1] = summary[1] * row[0];
+    std::array product{summary[1]};
+    Rule::apply(product, row, std::array{splat<V>(0)});
+    summary[1] = product[0];
   }
   void close(auto&) const {}
   Mask<T> trusts(const auto&, const auto&, const auto&) const { return everyLane<T>(); }
@@ -26,7 +31,9 @@ template <class T> struct ConstantInteger : Constant<T, FirstOrder<T>> {
   T multiplier = 0;
 
   NARABI_INLINE void prepare(int rows) { multiplier = raised(Matrix<T, 1>{this->coefficients}, rows)[0][0]; }
-  NARABI_INLINE void jump(auto& x, const auto& added) const { x[0] = multiplier * x[0] + added[0]; }
+  NARABI_INLINE void jump(auto& x, const auto& added) const {
+    x[0] = splat<Vector<T>>(multiplier) * x[0] + added[0];
+  }
   Mask<T> trusts(const auto&, const auto&, const auto&) const { return everyLane<T>(); }
 };
 
@@ -80,17 +87,32 @@ template <class Form, class T> NARABI_INLINE void scanNear(const Call<T>& call, 
     scan(call, Interleaved<Form>(call));
 }
 
+template <class T, bool Negated> NARABI_INLINE void scanVarying(const Call<T>& call, int64_t distance) {
+  using Rule = FirstOrder<T, Negated>;
+  if (distance > 2)
+    scanDistant<Varying<T, Rule>>(call, distance);
+  else
+    scanNear<std::conditional_t<Real<T>, Varying<T, Rule>, VaryingInteger<T, Rule>>>(call, distance);
+}
+
+template <class T> NARABI_INLINE void scanConstant(const Call<T>& call, int64_t distance) {
+  using Form = std::conditional_t<Real<T>, Constant<T, FirstOrder<T>>, ConstantInteger<T>>;
+  const bool isSum = FirstOrder<T>::constant(call, 0) == 1 && !call.has(NarabiTwoFactors);
+  if (distance > 2)
+    isSum ? scanDistant<Sum<T, false>>(call, distance) : scanDistant<Form>(call, distance);
+  else
+    isSum ? scanNear<Sum<T, false>>(call, distance) : scanNear<Form>(call, distance);
+}
+
 } // namespace
 
 template <class T> void scanAffine(const Call<T>& call, int64_t distance) {
-  if (distance > 2)
-    scanDistant(call, static_cast<int>(distance));
-  else if (!call.has(NarabiConstant))
-    scanNear<std::conditional_t<Real<T>, Varying<T, FirstOrder<T>>, VaryingInteger<T>>>(call, distance);
-  else if (FirstOrder<T>(call).constant(0) == 1)
-    scanNear<Sum<T>>(call, distance);
+  if (call.has(NarabiConstant))
+    scanConstant(call, distance);
+  else if (call.has(NarabiNegated))
+    scanVarying<T, true>(call, distance);
   else
-    scanNear<std::conditional_t<Real<T>, Constant<T, FirstOrder<T>>, ConstantInteger<T>>>(call, distance);
+    scanVarying<T, false>(call, distance);
 }
 
 template void scanAffine(const Call<int32_t>&, int64_t);

@@ -32,7 +32,7 @@ template <class T> NARABI_INLINE int64_t packVector(const int32_t* keep, const T
 template <class T> void compress(int64_t n, const int32_t* keep, const T* values, T* out) {
   const int64_t total = countKept(n, keep);
   int64_t read = 0, written = 0;
-  if constexpr (HWY_TARGET != HWY_EMU128) {
+  if constexpr (HasVectors) {
     for (; written + Lanes<T> <= total; read += Lanes<T>)
       written += packVector(keep + read, values + read, out + written);
 

@@ -1,23 +1,41 @@
 // The step x = a * x + b, as a Rule of matrix.h.
 #pragma once
 
-#include "scan/sum.h"
+#include "scan/call.h"
+#include "scan/lanes.h"
 
 namespace narabi::NARABI_TARGET {
 
-template <class T> struct FirstOrder {
+/// `Negated` is for streams of coefficients, where the sign folds into the multiply-add.
+template <class T, bool Negated = false> struct FirstOrder {
   static constexpr int Width = 1, Outputs = 1, Coefficients = 1, Addends = 1;
   const T* a;
-  bool negated;
-  Addend<T> term;
+  const T* b;
+  const T* c; ///< Null for one factor.
 
-  explicit FirstOrder(const Call<T>& call) : a(call.a), negated(call.has(NarabiNegated)), term(call) {}
+  explicit FirstOrder(const Call<T>& call)
+      : a(call.a), b(call.b), c(call.has(NarabiTwoFactors) ? call.c : nullptr) {}
 
-  NARABI_INLINE T constant(int) const { return negated ? -*a : *a; }
-  NARABI_INLINE auto coefficient(auto load, int) const { return negated ? negative(load(a)) : load(a); }
-  NARABI_INLINE auto addend(auto load, int) const { return term(load); }
+  NARABI_INLINE static T constant(const Call<T>& call, int) {
+    return call.has(NarabiNegated) ? -*call.a : *call.a;
+  }
 
-  NARABI_INLINE static void apply(auto& x, const auto& a, const auto& b) { x[0] = mulAdd(a[0], x[0], b[0]); }
+  NARABI_INLINE auto addends(auto load) const {
+    return std::array<decltype(load(b)), 1>{withFactor(load, load(b))};
+  }
+
+  /// In a * (c - x) one stream is both the coefficient and a factor, and is loaded once.
+  NARABI_INLINE auto row(auto load) const {
+    const auto coefficient = load(a);
+    return std::array{coefficient, withFactor(load, b == a ? coefficient : load(b))};
+  }
+
+  NARABI_INLINE static void apply(auto& x, const auto& a, const auto& b) {
+    x[0] = mulAdd(Negated ? negative(a[0]) : a[0], x[0], b[0]);
+  }
+
+private:
+  NARABI_INLINE auto withFactor(auto load, auto first) const { return c ? times(first, load(c)) : first; }
 };
 
 } // namespace narabi::NARABI_TARGET

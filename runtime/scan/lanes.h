@@ -19,6 +19,9 @@ template <class T> using Vector = hn::Vec<Tag<T>>;
 template <class T> using Mask = hn::Mask<Tag<T>>;
 template <class T> constexpr int Lanes = static_cast<int>(hn::MaxLanes(Tag<T>()));
 
+/// Emulated vectors are slower than the serial loop.
+constexpr bool HasVectors = HWY_TARGET != HWY_EMU128 && HWY_TARGET != HWY_SCALAR;
+
 template <class X>
 concept Scalar = std::is_arithmetic_v<X>;
 template <class T>
@@ -29,6 +32,13 @@ template <int Count, class Body> NARABI_INLINE void unrolled(Body body) {
 #pragma GCC unroll 32
   for (int i = 0; i < Count; ++i)
     body(i);
+}
+
+/// Hides where a pointer came from. Otherwise the compiler keeps a running pointer for each segment of each
+/// stream, far more than there are registers.
+template <class T> NARABI_INLINE T* opaque(T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
 }
 
 /// `value` in every lane of an X.
@@ -81,6 +91,16 @@ template <class X> NARABI_INLINE X negative(X value) {
     return -value;
   else
     return hn::Neg(value);
+}
+
+template <class X> NARABI_INLINE X times(X a, X b) {
+  return a * b;
+}
+
+template <class X, size_t Size>
+NARABI_INLINE std::array<X, Size> times(std::array<X, Size> a, const std::array<X, Size>& b) {
+  unrolled<Size>([&](int i) NARABI_LAMBDA { a[i] = a[i] * b[i]; });
+  return a;
 }
 
 /// The Count elements of `all` from `first`.

@@ -4,9 +4,9 @@
 namespace narabi::NARABI_TARGET {
 namespace {
 
-template <class T, int Order> struct HigherOrder : PitchedStreams<T> {
-  using PitchedStreams<T>::PitchedStreams;
-  static constexpr int Width = Order, Outputs = 1, Coefficients = Order, Addends = 1;
+template <class T, int Order> struct HigherOrder : PitchedStreams<T, Order, 1> {
+  using PitchedStreams<T, Order, 1>::PitchedStreams;
+  static constexpr int Width = Order, Outputs = 1;
 
   /// The oldest term comes first, so that only one multiply-add waits for the newest value.
   NARABI_INLINE static void apply(auto& x, const auto& a, const auto& b) {

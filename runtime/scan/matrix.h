@@ -4,7 +4,9 @@
 // A Rule gives one step:
 //   Width, Outputs, Coefficients, Addends
 //   apply(state, coefficients, addends)
-//   coefficient(load, i), addend(load, i)   read the streams
+//   row(load)           the coefficients, then the addends
+//   addends(load)
+//   constant(call, i)   a constant coefficient
 #pragma once
 
 #include "scan/blocked.h"
@@ -13,16 +15,28 @@
 namespace narabi::NARABI_TARGET {
 
 /// Reads coefficients and addends from streams that lie `pitch` apart, or from adjacent constants.
-template <class T> struct PitchedStreams {
+template <class T, int CoefficientCount, int AddendCount> struct PitchedStreams {
+  static constexpr int Coefficients = CoefficientCount, Addends = AddendCount;
   const T* a;
   const T* b;
   int64_t pitch;
 
   explicit PitchedStreams(const Call<T>& call) : a(call.a), b(call.b), pitch(call.pitch) {}
 
-  NARABI_INLINE T constant(int i) const { return a[i]; }
-  NARABI_INLINE auto coefficient(auto load, int i) const { return load(a + i * pitch); }
-  NARABI_INLINE auto addend(auto load, int i) const { return load(b + i * pitch); }
+  NARABI_INLINE static T constant(const Call<T>& call, int i) { return call.a[i]; }
+
+  NARABI_INLINE auto addends(auto load) const {
+    std::array<decltype(load(b)), Addends> values;
+    unrolled<Addends>([&](int i) NARABI_LAMBDA { values[i] = load(b + i * pitch); });
+    return values;
+  }
+
+  NARABI_INLINE auto row(auto load) const {
+    std::array<decltype(load(a)), Coefficients + Addends> values;
+    unrolled<Coefficients>([&](int i) NARABI_LAMBDA { values[i] = load(a + i * pitch); });
+    place(values, Coefficients, addends(load));
+    return values;
+  }
 };
 
 /// The greatest magnitude in a state, or NaN if its newest value is one.
@@ -71,12 +85,6 @@ template <class T, class Rule> struct RuleForm : FormDefaults<T> {
   Rule rule;
 
   explicit RuleForm(const Call<T>& call) : rule(call) {}
-
-  NARABI_INLINE auto addends(auto load) const {
-    std::array<decltype(rule.addend(load, 0)), Rule::Addends> values;
-    unrolled<Rule::Addends>([&](int i) NARABI_LAMBDA { values[i] = rule.addend(load, i); });
-    return values;
-  }
 };
 
 /// A row is the coefficients, then the addends. A summary is q, the columns of M, and the sum of the squares
@@ -87,16 +95,11 @@ template <class T, class Rule> struct Varying : RuleForm<T, Rule> {
   static constexpr int Width = Rule::Width;
   static constexpr int Inputs = Rule::Coefficients + Rule::Addends;
   static constexpr int Terms = Width * (Width + 1) + 1;
-  static constexpr int Shortest = Width == 1 ? 24 : 48;
+  static constexpr int Shortest = Width == 1 ? 32 : 48;
 
   static constexpr int entry(int i, int j) { return Width * (j + 1) + i; }
 
-  NARABI_INLINE auto fetch(auto load) const {
-    std::array<decltype(this->rule.addend(load, 0)), Inputs> row;
-    unrolled<Rule::Coefficients>([&](int i) NARABI_LAMBDA { row[i] = this->rule.coefficient(load, i); });
-    place(row, Rule::Coefficients, this->addends(load));
-    return row;
-  }
+  NARABI_INLINE auto fetch(auto load) const { return this->rule.row(load); }
 
   NARABI_INLINE void step(auto& x, const auto& row) const {
     Rule::apply(x, row, slice<Rule::Addends>(row, Rule::Coefficients));
@@ -152,16 +155,16 @@ template <class T, class Rule> struct Constant : RuleForm<T, Rule> {
   using V = Vector<T>;
   using Coefficients = std::array<T, Rule::Coefficients>;
   static constexpr int Width = Rule::Width, Inputs = Rule::Addends, Terms = Width;
-  static constexpr int Shortest = Width == 1 ? 24 : 48;
+  static constexpr int Shortest = Width == 1 ? 32 : 48;
 
   Coefficients coefficients;
   const Power<T, Width>* power = nullptr;
 
   NARABI_INLINE explicit Constant(const Call<T>& call) : RuleForm<T, Rule>(call) {
-    unrolled<Rule::Coefficients>([&](int i) NARABI_LAMBDA { coefficients[i] = this->rule.constant(i); });
+    unrolled<Rule::Coefficients>([&](int i) NARABI_LAMBDA { coefficients[i] = Rule::constant(call, i); });
   }
 
-  NARABI_INLINE auto fetch(auto load) const { return this->addends(load); }
+  NARABI_INLINE auto fetch(auto load) const { return this->rule.addends(load); }
 
   template <class X>
   NARABI_INLINE void step(std::array<X, Width>& x, const std::array<X, Inputs>& row) const {
@@ -186,10 +189,10 @@ template <class T, class Rule> struct Constant : RuleForm<T, Rule> {
     power = &known.power;
   }
 
-  NARABI_INLINE void jump(auto& x, std::array<T, Width> added) const {
+  NARABI_INLINE void jump(auto& x, std::array<V, Width> added) const {
     if (power->lasting)
-      added = transformed([&](int i, int j) NARABI_LAMBDA { return power->low[i][j]; }, x, added);
-    x = transformed([&](int i, int j) NARABI_LAMBDA { return power->high[i][j]; }, x, added);
+      added = transformed([&](int i, int j) NARABI_LAMBDA { return splat<V>(power->low[i][j]); }, x, added);
+    x = transformed([&](int i, int j) NARABI_LAMBDA { return splat<V>(power->high[i][j]); }, x, added);
   }
 
   NARABI_INLINE Mask<T> trusts(const auto&, const auto& start, const auto& end) const {

@@ -13,7 +13,7 @@ template <class T> struct OneStream : FormDefaults<T> {
 
   explicit OneStream(const Call<T>& call) : b(call.b) {}
 
-  NARABI_INLINE auto fetch(auto load) const { return std::array{load(b)}; }
+  NARABI_INLINE auto fetch(auto load) const { return std::array<decltype(load(b)), 1>{load(b)}; }
 };
 
 /// An operation that is exactly associative.
@@ -114,7 +114,7 @@ template <class T> struct RealProduct : Exact<T, NarabiProduct> {
 
 template <class T> void scanOperation(const Call<T>& call, int64_t operation) {
   if (operation == NarabiSum)
-    return scan(call, Sum<T>(call));
+    return call.has(NarabiTwoFactors) ? scan(call, Sum<T, true>(call)) : scan(call, Sum<T, false>(call));
   if constexpr (Real<T>) {
     switch (operation) {
     case NarabiProduct: return scan(call, RealProduct<T>(call));

@@ -4,9 +4,9 @@
 namespace narabi::NARABI_TARGET {
 namespace {
 
-template <class T> struct Coupled : PitchedStreams<T> {
-  using PitchedStreams<T>::PitchedStreams;
-  static constexpr int Width = 2, Outputs = 2, Coefficients = 4, Addends = 2;
+template <class T> struct Coupled : PitchedStreams<T, 4, 2> {
+  using PitchedStreams<T, 4, 2>::PitchedStreams;
+  static constexpr int Width = 2, Outputs = 2;
 
   NARABI_INLINE static void apply(auto& x, const auto& a, const auto& b) {
     x = {mulAdd(a[0], x[0], mulAdd(a[1], x[1], b[0])), mulAdd(a[2], x[0], mulAdd(a[3], x[1], b[1]))};

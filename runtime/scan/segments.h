@@ -20,30 +20,27 @@ template <class T> using Pieces = std::array<Vector<T>, PieceRows<T>>;
 template <class T> struct Layout {
   int rows;
   int segments;
+  std::array<int64_t, Segments<T>> offsets; ///< Of each lane's segment from the first, in elements.
 
-  int covered() const { return rows * segments; }
+  NARABI_INLINE int covered() const { return rows * segments; }
 
   /// Covers most of `count` iterations, of which there are at least 2 * PieceRows.
-  NARABI_INLINE static Layout of(int count) {
+  NARABI_INLINE void cover(int count, bool backward) {
     constexpr int piece = std::max(PieceRows<T>, 2); // Interleaved recurrences need an even number of rows.
-    if (count == NarabiStretch)
-      return {MaxRows<T>, Segments<T>};
-    const int fewer = count / (Segments<T> * piece) * piece;
-    const int left = count - fewer * Segments<T>;
-    if (fewer > 0 && left < 2 * piece)
-      return {fewer, Segments<T>};
-    const Layout longer{fewer + piece, static_cast<int>(unsigned(count) / unsigned(fewer + piece))};
-    return count - longer.covered() < left ? longer : Layout{fewer, Segments<T>};
-  }
-};
-
-/// How far each lane's segment lies from the first, in elements.
-template <class T, bool Backward> struct Offsets {
-  std::array<int64_t, Segments<T>> ofLane;
-
-  NARABI_INLINE explicit Offsets(Layout<T> layout) {
+    rows = count / (Segments<T> * piece) * piece;
+    segments = Segments<T>;
+    if (const int left = count - covered(); left >= 2 * piece) {
+      const int longer = rows + piece;
+      if (count % longer < left) {
+        rows = longer;
+        segments = count / longer;
+      }
+    }
+    const int64_t stride = backward ? -rows : rows;
+    int64_t offset = 0;
     unrolled<Segments<T>>([&](int lane) NARABI_LAMBDA {
-      ofLane[lane] = int64_t{std::min(lane, layout.segments - 1)} * (Backward ? -layout.rows : layout.rows);
+      offsets[lane] = offset;
+      offset += lane + 1 < segments ? stride : 0;
     });
   }
 };
@@ -65,33 +62,40 @@ template <class T> NARABI_INLINE Pieces<T> transposed(const Pieces<T>& pieces) {
   }
 }
 
-/// The piece at `offsets[0]` and, in a vector with room for two, the one at `offsets[PieceRows]`.
-template <class T> NARABI_INLINE Vector<T> loadPieces(const T* stream, const int64_t* offsets) {
+/// A piece of each segment of a group, not yet transposed.
+template <class T> NARABI_INLINE Pieces<T> loadPieces(const T* stream, const int64_t* offsets) {
   const Tag<T> d;
-  if constexpr (Lanes<T> == PieceRows<T>) {
-    return hn::LoadU(d, stream + offsets[0]);
-  } else {
-    const hn::Half<Tag<T>> half;
-    return hn::Combine(d, hn::LoadU(half, stream + offsets[PieceRows<T>]),
-                       hn::LoadU(half, stream + offsets[0]));
-  }
+  Pieces<T> pieces;
+  unrolled<PieceRows<T>>([&](int i) NARABI_LAMBDA {
+    if constexpr (Lanes<T> == PieceRows<T>) {
+      pieces[i] = hn::LoadU(d, stream + offsets[i]);
+    } else {
+      const hn::Half<Tag<T>> half;
+      pieces[i] = hn::Combine(d, hn::LoadU(half, stream + offsets[PieceRows<T> + i]),
+                              hn::LoadU(half, stream + offsets[i]));
+    }
+  });
+  return pieces;
 }
 
-template <class T> NARABI_INLINE void storePieces(Vector<T> pieces, T* stream, const int64_t* offsets) {
-  if constexpr (Lanes<T> == PieceRows<T>) {
-    hn::StoreU(pieces, Tag<T>(), stream + offsets[0]);
-  } else {
-    const hn::Half<Tag<T>> half;
-    hn::StoreU(hn::LowerHalf(half, pieces), half, stream + offsets[0]);
-    hn::StoreU(hn::UpperHalf(half, pieces), half, stream + offsets[PieceRows<T>]);
-  }
+template <class T>
+NARABI_INLINE void storePieces(const Pieces<T>& pieces, T* stream, const int64_t* offsets) {
+  unrolled<PieceRows<T>>([&](int i) NARABI_LAMBDA {
+    if constexpr (Lanes<T> == PieceRows<T>) {
+      hn::StoreU(pieces[i], Tag<T>(), stream + offsets[i]);
+    } else {
+      const hn::Half<Tag<T>> half;
+      hn::StoreU(hn::LowerHalf(half, pieces[i]), half, stream + offsets[i]);
+      hn::StoreU(hn::UpperHalf(half, pieces[i]), half, stream + offsets[PieceRows<T> + i]);
+    }
+  });
 }
 
 /// Prefetches `Count` elements. Hardware prefetchers lose their way among the segments.
-template <int Count, class T> NARABI_INLINE void prefetch(const T* stream, int64_t first) {
+template <int Count, class T> NARABI_INLINE void prefetch(const T* first) {
   constexpr int line = 64 / sizeof(T);
   unrolled<(Count + line - 1) / line>([&](int i)
-                                          NARABI_LAMBDA { __builtin_prefetch(stream + first + i * line); });
+                                          NARABI_LAMBDA { __builtin_prefetch(first + ptrdiff_t{i} * line); });
 }
 
 } // namespace narabi::NARABI_TARGET

@@ -1,28 +1,23 @@
-// Running sums, and the term b[k] or b[k] * c[k] that they share with affine recurrences.
+// Running sums.
 #pragma once
 
 #include "scan/blocked.h"
 
 namespace narabi::NARABI_TARGET {
 
-template <class T> struct Addend {
-  const T* b;
-  const T* c; ///< Null for one factor.
-
-  explicit Addend(const Call<T>& call) : b(call.b), c(call.has(NarabiTwoFactors) ? call.c : nullptr) {}
-
-  NARABI_INLINE auto operator()(auto load) const { return c ? load(b) * load(c) : load(b); }
-};
-
-template <class T> struct Sum : FormDefaults<T> {
+/// A sum is too quick to ask at each step how many factors it has.
+template <class T, bool TwoFactors> struct Sum : FormDefaults<T> {
   using V = Vector<T>;
   /// This way a sum of terms of one sign stays monotonic from segment to segment.
   static constexpr bool Accumulates = true;
-  Addend<T> addend;
+  const T* b;
+  const T* c;
 
-  explicit Sum(const Call<T>& call) : addend(call) {}
+  explicit Sum(const Call<T>& call) : b(call.b), c(call.c) {}
 
-  NARABI_INLINE auto fetch(auto load) const { return std::array{addend(load)}; }
+  NARABI_INLINE auto fetch(auto load) const {
+    return std::array<decltype(load(b)), 1>{TwoFactors ? times(load(b), load(c)) : load(b)};
+  }
   NARABI_INLINE void step(auto& x, const auto& row) const { x[0] = x[0] + row[0]; }
 
   /// -0, not +0, leaves the sign of every zero alone.

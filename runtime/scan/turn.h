@@ -62,6 +62,20 @@ private:
   uint32_t earlierFlags;
 };
 
+/// For a scan whose arithmetic all needs the turn: the waits for memory do not. `fetch(load)` names the
+/// inputs.
+template <class T> NARABI_INLINE void warmCache(const Call<T>& call, auto fetch) {
+  for (int64_t at = 0; at < smaller<int64_t>(call.n, NarabiOrderedChunk); at += 64 / sizeof(T)) {
+    const auto touch = [&](const T* stream) NARABI_LAMBDA {
+      __builtin_prefetch(stream + at);
+      return T{};
+    };
+    fetch(touch);
+    if (!call.has(NarabiLastOnly))
+      touch(call.out);
+  }
+}
+
 /// Where the `count` iterations from `first` start in each stream.
 template <class T> NARABI_INLINE int64_t lowestIndex(const Call<T>& call, int64_t first, int64_t count) {
   return call.has(NarabiBackward) ? call.n - first - count : first;

@@ -1,0 +1,213 @@
+// The three phases of the blocked scan, on one stretch:
+//
+//   1. summarise: all segments at once work out the map from their first state to their last;
+//   2. link:      the state jumps from segment to segment by those maps, and the jumps are judged;
+//   3. replay:    all segments at once run the serial recurrence from their first states.
+//
+// Only linking needs the turn, and nothing is written before it has succeeded.
+#pragma once
+
+#include "scan/form.h"
+#include "scan/segments.h"
+#include "scan/turn.h"
+
+namespace narabi::NARABI_TARGET {
+
+template <class Form> class Stretch {
+  using T = typename Form::Value;
+  using V = Vector<T>;
+  using Row = std::array<V, Form::Inputs>;
+  using States = std::array<V, Form::Width>;
+  using Summaries = std::array<V, Form::Terms>;
+  static constexpr int Piece = PieceRows<T>;
+
+public:
+  using State = std::array<T, Form::Width>;
+
+  /// The rows, kept between summarising and replaying.
+  using Staging = Row[MaxRows<T>][Groups<T>];
+
+  /// `far` says that the streams probably lie beyond the first cache.
+  NARABI_INLINE void summarise(const Call<T>& call, const Form& form, int64_t first, const Layout<T>& layout,
+                               Staging* staging, bool far) {
+    const int64_t at = lowestIndex(call, first, Piece);
+    if (call.has(NarabiBackward))
+      summariseFrom<true>(form, at, layout, staging, far);
+    else
+      summariseFrom<false>(form, at, layout, staging, far);
+  }
+
+  /// Finds where each segment starts. Moves `state` past the last, unless a jump is distrusted.
+  [[gnu::noinline]] bool link(Form& form, const Layout<T>& layout, State& state) {
+    const Tag<T> d;
+    form.prepare(layout.rows);
+    // Every lane of these holds the same, so that a blend can put it in any.
+    States before, after;
+    unrolled<Form::Width>([&](int i) NARABI_LAMBDA { before[i] = after[i] = splat<V>(state[i]); });
+
+    Mask<T> trusted = everyLane<T>();
+    for (int group = 0; group < Groups<T>; ++group) {
+      const T* terms = opaque(reinterpret_cast<const T*>(&summaries[group]));
+      const int active = layout.segments - group * Lanes<T>;
+      States firsts = before, lasts = after;
+#pragma GCC unroll 8
+      for (int lane = 0; lane < Lanes<T>; ++lane) {
+        if (lane >= active)
+          break;
+        Summaries summary;
+        unrolled<Form::Terms>([&](int i)
+                                  NARABI_LAMBDA { summary[i] = splat<V>(terms[i * Lanes<T> + lane]); });
+        before = after;
+        form.jump(after, summary);
+        unrolled<Form::Width>([&](int i) NARABI_LAMBDA {
+          firsts[i] = hn::IfThenElse(hn::FirstN(d, lane), firsts[i], before[i]);
+          lasts[i] = hn::IfThenElse(hn::FirstN(d, lane), lasts[i], after[i]);
+        });
+      }
+      place(starts[group], 0, firsts);
+      trusted = hn::And(trusted, form.trusts(summaries[group], firsts, lasts));
+    }
+    if (!hn::AllTrue(d, trusted))
+      return false;
+    unrolled<Form::Width>([&](int i) NARABI_LAMBDA { state[i] = end[i] = hn::GetLane(after[i]); });
+    return true;
+  }
+
+  NARABI_INLINE void replay(const Call<T>& call, const Form& form, int64_t first, const Layout<T>& layout,
+                            const Staging& staging, bool far) const {
+    T* out = call.out + lowestIndex(call, first, Piece);
+    if (call.has(NarabiBackward))
+      replayTo<true>(form, out, call.pitch, layout, staging, far);
+    else
+      replayTo<false>(form, out, call.pitch, layout, staging, far);
+
+    // Jumping and replaying round differently, and the caller must find the state among the outputs.
+    if constexpr (Real<T> && !Form::Accumulates) {
+      const int64_t last = first + layout.covered() - 1;
+      unrolled<Form::Width>([&](int i) NARABI_LAMBDA {
+        const int64_t at =
+            Form::Outputs > 1 ? lowestIndex(call, last, 1) + i * call.pitch : lowestIndex(call, last - i, 1);
+        call.out[at] = end[i];
+      });
+    }
+  }
+
+private:
+  std::array<Summaries, Groups<T>> summaries;
+  std::array<States, Groups<T>> starts;
+  State end;
+
+  /// How many groups advance side by side: two, if the registers hold them.
+  static constexpr int abreast(int vectorsPerGroup) { return vectorsPerGroup <= 4 ? 2 : 1; }
+
+  /// Prefetches the share of a later stretch that falls to `row`.
+  template <bool Backward> NARABI_INLINE static void prefetchFor(const T* stream, int64_t row) {
+    const int64_t distance = 2 * NarabiStretch + row * Segments<T>;
+    prefetch<Piece * Segments<T>>(opaque(stream + (Backward ? -distance : distance)));
+  }
+
+  /// Where the i-th iteration of a piece lies in it.
+  template <bool Backward> static constexpr int slot(int i) { return Backward ? Piece - 1 - i : i; }
+
+  template <bool Backward>
+  [[gnu::noinline]] void summariseFrom(const Form& shared, int64_t at, const Layout<T>& layout,
+                                       Staging* staging, bool far) {
+    constexpr int together = abreast(Form::Terms);
+    const Form form = shared; // A copy cannot alias the stores, so it stays in registers.
+    const int64_t rows = layout.rows;
+
+    for (int batch = 0; batch < Groups<T>; batch += together) {
+      const auto offsets = offsetsOf<together>(layout, batch);
+      std::array<Summaries, together> running;
+      unrolled<together>([&](int member) NARABI_LAMBDA { running[member] = form.emptySummary(); });
+      for (int64_t row = 0; row < rows; row += Piece) {
+        if (HWY_UNLIKELY(far && batch == 0))
+          form.fetch([&](const T* stream) NARABI_LAMBDA {
+            prefetchFor<Backward>(stream + at, row);
+            return T{};
+          });
+        unrolled<together>([&](int member) NARABI_LAMBDA {
+          auto inputs = form.fetch([&](const T* stream) NARABI_LAMBDA {
+            return loadPieces(opaque(stream + at + (Backward ? -row : row)), &offsets[member * Lanes<T>]);
+          });
+          unrolled<Form::Inputs>([&](int input)
+                                     NARABI_LAMBDA { inputs[input] = transposed<T>(inputs[input]); });
+          std::array<Row, Piece> piece;
+          unrolled<Piece>([&](int i) NARABI_LAMBDA {
+            unrolled<Form::Inputs>([&](int input)
+                                       NARABI_LAMBDA { piece[i][input] = inputs[input][slot<Backward>(i)]; });
+            form.absorb(running[member], piece[i]);
+            if constexpr (Form::Accumulates)
+              piece[i][0] = running[member][0];
+          });
+          if (HWY_LIKELY(staging))
+            unrolled<Piece>([&](int i)
+                                NARABI_LAMBDA { place((*staging)[row + i][batch + member], 0, piece[i]); });
+        });
+      }
+      unrolled<together>([&](int member) NARABI_LAMBDA {
+        form.close(running[member]);
+        place(summaries[batch + member], 0, running[member]);
+      });
+    }
+  }
+
+  template <int Count> NARABI_INLINE static auto offsetsOf(const Layout<T>& layout, int firstGroup) {
+    auto offsets = slice<Count * Lanes<T>>(layout.offsets, firstGroup * Lanes<T>);
+    if (Count == Groups<T>)
+      offsets[0] = 0; // Saves a register.
+    return offsets;
+  }
+
+  template <bool Backward>
+  [[gnu::noinline]] void replayTo(const Form& shared, T* out, int64_t pitch, const Layout<T>& layout,
+                                  const Staging& staging, bool far) const {
+    constexpr int together = abreast(Form::Width);
+    const Form form = shared;
+    const int64_t rows = layout.rows;
+
+    for (int batch = 0; batch < Groups<T>; batch += together) {
+      const auto offsets = offsetsOf<together>(layout, batch);
+      auto states = slice<together>(starts, batch);
+      const auto writePiece = [&](int64_t row) NARABI_LAMBDA {
+        unrolled<together>([&](int member) NARABI_LAMBDA {
+          std::array<Pieces<T>, Form::Outputs> results;
+          unrolled<Piece>([&](int i) NARABI_LAMBDA {
+            const V oldest = states[member].back();
+            form.step(states[member], staging[row + i][batch + member]);
+            unrolled<Form::Outputs>([&](int output) NARABI_LAMBDA {
+              results[output][slot<Backward>(i)] = states[member][output];
+            });
+            if constexpr (Form::Accumulates)
+              states[member][0] = oldest;
+          });
+          unrolled<Form::Outputs>([&](int output) NARABI_LAMBDA {
+            storePieces(transposed<T>(results[output]),
+                        opaque(out + output * pitch + (Backward ? -row : row)), &offsets[member * Lanes<T>]);
+          });
+        });
+      };
+
+      // Rows that do not depend on one another may be regrouped so that the stores are aligned, which halves
+      // their cost. The first and last pieces then overlap their neighbours.
+      int64_t row = 0;
+      if constexpr (Form::Accumulates && Form::Width == 1) {
+        const auto position = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) / sizeof(T));
+        if (rows >= 4 * Piece)
+          row = (Backward ? position : -position) & (Piece - 1);
+        if (row > 0) {
+          writePiece(0);
+          writePiece(rows - Piece);
+        }
+      }
+      for (; row + Piece <= rows; row += Piece) {
+        if (HWY_UNLIKELY(far && batch == 0))
+          unrolled<Form::Outputs>([&](int output)
+                                      NARABI_LAMBDA { prefetchFor<Backward>(out + output * pitch, row); });
+        writePiece(row);
+      }
+    }
+  }
+};
+
+} // namespace narabi::NARABI_TARGET
