@@ -158,7 +158,7 @@ std::optional<std::string> DeclarationWriter::constant(const Value& value, const
     elements.push_back(std::move(*element));
   }
   const std::string elementType = type.derived ? nameOf(*type.derived) : typeSpec(type);
-  const std::string list = "[" + elementType + "::" + llvm::join(elements, ",") + "]";
+  std::string list = "[" + elementType + "::" + llvm::join(elements, ",") + "]";
   if (value.shape.size() < 2)
     return list;
   extents.reserve(value.shape.size());
