@@ -13,5 +13,5 @@ target_link_libraries(narabi-analyser PRIVATE narabi_driver narabi_pipeline)
 add_executable(narabi main.cpp)
 target_link_libraries(narabi PRIVATE narabi_driver)
 target_compile_definitions(narabi PRIVATE NARABI_VERSION="${PROJECT_VERSION}")
-# One build step starts narabi several times, and loading the shared C++ library would double the cost.
+# One build step starts narabi several times, and loading shared libraries would double the cost.
 target_link_options(narabi PRIVATE -static-libstdc++ -static-libgcc)

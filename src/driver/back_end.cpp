@@ -16,6 +16,10 @@ std::string ask(const std::string& driver, const std::string& question) {
   return llvm::StringRef(runCaptured({.words = {driver, question}}).output).rtrim('\n').str();
 }
 
+std::string findCaller() {
+  return findOtherProgram(environment("COLLECT_GCC"), environment("PATH"));
+}
+
 } // namespace
 
 std::string findGfortran() {
@@ -33,8 +37,13 @@ BackEnd::BackEnd(std::string driver)
     throw Failure("the back end '" + driverPath + "' has no Fortran compiler (f951)");
 }
 
-BackEnd BackEnd::ofThisStep() {
-  const std::string caller = findOtherProgram(environment("COLLECT_GCC"), environment("PATH"));
+BackEnd BackEnd::forCompileStep() {
+  const std::string caller = findCaller();
+  return BackEnd(caller.empty() ? findGfortran() : caller);
+}
+
+BackEnd BackEnd::forLinkStep() {
+  const std::string caller = findCaller();
   const llvm::StringRef name = path::filename(caller);
   return BackEnd(name.contains("fortran") || name.contains("f95") ? caller : findGfortran());
 }

@@ -12,8 +12,10 @@ class BackEnd {
 public:
   explicit BackEnd(std::string driver);
 
+  /// The GCC that called this step, whatever its name.
+  static BackEnd forCompileStep();
   /// The gfortran that called this step, or findGfortran() if a C compiler did.
-  static BackEnd ofThisStep();
+  static BackEnd forLinkStep();
 
   const std::string& driver() const { return driverPath; }
   /// f951, the compiler behind the driver.

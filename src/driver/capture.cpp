@@ -77,6 +77,8 @@ std::optional<Record> captureRecord(const Compilation& compilation, const BackEn
                 .strict = options.strict,
                 .force = options.force};
   record.flags.push_back(sourceFormFlag(record.flags, record.sourceName));
+  if (anyMatching(arguments, {"-fpreprocessed"})) // As under CMake with Ninja.
+    record.sourceName = originalName(*bytes).value_or(record.sourceName);
   const fortran::Dialect dialect = dialectOf(record.flags);
   record.text = expandSource(*bytes, record.sourceName, {dialect, includeFolders(arguments)});
 

@@ -84,7 +84,7 @@ int compileAndRecord(const Command& serial, Compilation compilation, const BackE
 } // namespace
 
 void compileStep(const Arguments& words) {
-  const BackEnd backEnd = BackEnd::ofThisStep();
+  const BackEnd backEnd = BackEnd::forCompileStep();
   Arguments serial = words;
   if (currentOptions().strict) {
     std::erase_if(serial, [](const std::string& word) { return word.starts_with("-fpre-include="); });

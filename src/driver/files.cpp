@@ -12,7 +12,8 @@ namespace narabi::driver {
 namespace fs = llvm::sys::fs;
 
 std::optional<std::string> readFile(const std::string& path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  // As a stream, because files under /proc claim to be empty.
+  auto buffer = path == "-" ? llvm::MemoryBuffer::getSTDIN() : llvm::MemoryBuffer::getFileAsStream(path);
   if (!buffer)
     return std::nullopt;
   return (*buffer)->getBuffer().str();

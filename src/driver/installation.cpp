@@ -45,8 +45,9 @@ std::string buildIdentity() {
 }
 
 std::string findOtherProgram(const std::string& name, const std::string& searchPath) {
-  const bool hasFolder = path::has_parent_path(name);
-  for (llvm::StringRef folder : llvm::split(hasFolder ? llvm::StringRef() : searchPath, ':')) {
+  llvm::SmallVector<llvm::StringRef> folders;
+  llvm::StringRef(path::has_parent_path(name) ? "" : searchPath.c_str()).split(folders, ':');
+  for (llvm::StringRef folder : folders) {
     const std::string program = joinPath(folder, name);
     if (fs::can_execute(program) && !isNarabi(program))
       return path::is_absolute(program) ? program : joinPath(currentFolder(), program);

@@ -68,7 +68,7 @@ public:
   bool linkRebuilt() {
     if (!gatherUnits())
       return false;
-    rebuilt = Rebuilder(BackEnd::ofThisStep(), scratchFolder).rebuild(units, Purpose::Linking);
+    rebuilt = Rebuilder(BackEnd::forLinkStep(), scratchFolder).rebuild(units, Purpose::Linking);
     emitSources(currentOptions().emitFolder, units, rebuilt);
     reportFaults(units, rebuilt);
     chooseReplacements();
@@ -221,18 +221,20 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
     throw Failure("cannot find the linker '" + linkerName + "'");
 
   const Arguments line = normaliseLinkLine(expandResponseFiles(words));
-  // A partial link keeps the record for the final one.
-  const bool isFinal = !anyMatching(line, {"-r", "-i", "--relocatable", "-Ur", "--version", "--help"});
-  const std::vector<LinkInput> inputs = isFinal ? findInputsWithRecords(line) : std::vector<LinkInput>();
-  if (inputs.empty()) {
-    Arguments unchanged = words;
-    unchanged.insert(unchanged.begin(), linker);
-    replaceProcess(unchanged);
-  }
+  Arguments asGiven = words;
+  asGiven.insert(asGiven.begin(), linker);
+  if (anyMatching(line, {"--version", "--help"}))
+    replaceProcess(asGiven);
 
   const auto outputFlag = llvm::find(line, "-o");
   supervise(
       [&](const std::string& scratchFolder) {
+        // A partial link keeps the record for the final one.
+        if (anyMatching(line, {"-r", "-i", "--relocatable", "-Ur"}))
+          replaceProcess(asGiven);
+        const std::vector<LinkInput> inputs = findInputsWithRecords(line);
+        if (inputs.empty())
+          replaceProcess(asGiven);
         Link link(linker, line, inputs, scratchFolder);
         return link.linkRebuilt() ? 0 : link.linkAsGiven();
       },

@@ -74,6 +74,8 @@ Arguments takeOptions(const Arguments& words) {
       // A response file is kept if it can be, since its words may not fit on a command line.
       const Arguments kept = takeOptions(inFile);
       llvm::append_range(rest, kept == inFile ? Arguments{word} : kept);
+    } else if (word == "-module") {
+      rest.emplace_back("-J"); // What fpm passes to a compiler whose name it does not know.
     } else if (!takeOption(word)) {
       if (matches(word, {"--*", "-fp=*", "-emit=*", "-force"}))
         rejectNearMiss(word);

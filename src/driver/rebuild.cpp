@@ -37,12 +37,16 @@ std::string flangModuleFolder() {
 
 /// Fills in all of the objects, or none of them and the log.
 void compileOutput(const Recompiler& recompiler, Rebuilt& result) {
+  // The user's text goes first, as it usually takes longest.
+  std::future<Compiled> splicing =
+      std::async(std::launch::async, [&] { return recompiler.compileSpliced(result.output.splicedText); });
   std::vector<std::future<Compiled>> kernels;
+  kernels.reserve(result.output.files.size());
   for (const GeneratedFile& file : result.output.files)
     kernels.push_back(std::async(std::launch::async, [&, job = std::to_string(kernels.size())] {
       return recompiler.compileGenerated(file, job);
     }));
-  Compiled spliced = recompiler.compileSpliced(result.output.splicedText);
+  Compiled spliced = splicing.get();
   result.object = std::move(spliced.object);
   result.faultLog = spliced.faultLog;
   for (std::future<Compiled>& kernel : kernels) {

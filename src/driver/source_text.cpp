@@ -5,8 +5,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include <optional>
-
 namespace narabi::driver {
 namespace {
 
@@ -136,6 +134,11 @@ std::string lineMarker(int line, llvm::StringRef file) {
     marker += letter == '\n' ? '?' : letter;
   }
   return marker + "\"\n";
+}
+
+std::optional<std::string> originalName(llvm::StringRef preprocessed) {
+  const std::optional<Marker> marker = parseMarker(preprocessed.split('\n').first);
+  return marker ? std::optional(marker->file) : std::nullopt;
 }
 
 std::string expandSource(llvm::StringRef bytes, llvm::StringRef name, const IncludeRules& rules) {

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ std::string withoutSentinel(llvm::StringRef line, const fortran::Dialect& dialec
 
 /// `# 12 "file"`, with its line end.
 std::string lineMarker(int line, llvm::StringRef file);
+
+/// The file that preprocessed text came from, if its first line says so.
+std::optional<std::string> originalName(llvm::StringRef preprocessed);
 
 /// Reads the lines as gfortran does: without byte-order marks, carriage returns or stray preprocessor
 /// directives, and with INCLUDE lines expanded. An INCLUDE whose file cannot be found stays.
