@@ -2,9 +2,12 @@
 
 %narabi                  the compiler
 %compare FILE [FLAGS]    checks that FILE prints what it does under gfortran (lit/compare.py)
-%scratch                 moves to an empty folder of the test's own, with a cache and a TMPDIR of its own
-%fresh-copy              the same, holding the files that follow `#--- NAME` lines in the test
 %has-kernels PROGRAM     succeeds if kernels were linked into PROGRAM
+%scratch                 moves to an empty folder of the test's own, with a cache and a TMPDIR of its own
+%project                 the same, holding driver/Inputs and the files that follow `#--- NAME` lines in the test
+%accelerated PROGRAM     checks a program made from driver/Inputs (lit/accelerated)
+%interrupt               lit/interrupt.py
+%build                   the build folder
 """
 
 import os
@@ -38,7 +41,7 @@ def script(name):
 
 
 config.substitutions += [
-    ("%fresh-copy", '%scratch && split-file --leading-lines "%s" .'),
+    ("%project", '%scratch && split-file "%s" "%t/work" && cd "%t/work" && cp "%S"/Inputs/* .'),
     (
         "%scratch",
         'rm -rf "%t" && mkdir -p "%t/work" "%t/tmp" && cd "%t/work" && '
@@ -47,6 +50,7 @@ config.substitutions += [
     ("%narabi", shlex.quote(narabi)),
     ("%compare", f"{script('compare.py')} {shlex.quote(narabi)}"),
     ("%has-kernels", shlex.quote(os.path.join(tests, "lit", "has-kernels"))),
+    ("%accelerated", shlex.quote(os.path.join(tests, "lit", "accelerated"))),
     ("%interrupt", script("interrupt.py")),
     ("%build", shlex.quote(parameters["build"])),
 ]
