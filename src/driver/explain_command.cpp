@@ -35,11 +35,8 @@ std::string throughLink(llvm::StringRef path) {
   return joinPath(userFolderLink, path);
 }
 
-/// Spells paths as the user did.
 void dropLink(std::string& text) {
-  const std::string prefix = userFolderLink.str() + "/";
-  for (size_t found = 0; (found = text.find(prefix, found)) != std::string::npos;)
-    text.erase(found, prefix.size());
+  respell(text, userFolderLink.str() + "/", "");
 }
 
 bool isFortran(llvm::StringRef file) {

@@ -51,6 +51,11 @@ std::string currentFolder() {
   return path.str().str();
 }
 
+void respell(std::string& text, llvm::StringRef ourPath, llvm::StringRef userPath) {
+  for (size_t found = 0; (found = text.find(ourPath, found)) != std::string::npos; found += userPath.size())
+    text.replace(found, ourPath.size(), userPath);
+}
+
 std::string fileStamp(const std::string& path) {
   fs::file_status status;
   if (fs::status(path, status))

@@ -22,6 +22,9 @@ std::string joinPath(llvm::StringRef folder, llvm::StringRef name);
 
 std::string currentFolder();
 
+/// Replaces each mention of one of our temporary paths by the path that the user knows.
+void respell(std::string& text, llvm::StringRef ourPath, llvm::StringRef userPath);
+
 /// Changes whenever the file is replaced. Much cheaper than a hash of a large program.
 std::string fileStamp(const std::string& path);
 

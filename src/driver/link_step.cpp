@@ -10,6 +10,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 #include <map>
 
@@ -80,8 +81,8 @@ public:
       faultLog = ending.errors;
       return false;
     }
-    std::fputs(ending.output.c_str(), stdout);
-    std::fputs(ending.errors.c_str(), stderr);
+    std::fputs(inUsersTerms(ending.output).c_str(), stdout);
+    std::fputs(inUsersTerms(ending.errors).c_str(), stderr);
     return true;
   }
 
@@ -149,7 +150,19 @@ private:
     }
   }
 
-  /// The words that stand for an input. Files keep their names, which linker scripts and --exclude-libs use.
+  /// It keeps the file's name, which linker scripts and --exclude-libs use.
+  std::string standInFor(const LinkInput& input) const {
+    return joinPath(joinPath(scratchFolder, std::to_string(input.position)), path::filename(input.path));
+  }
+
+  std::string inUsersTerms(std::string messages) const {
+    for (const LinkInput& input : inputs)
+      respell(messages, standInFor(input), input.path);
+    // A static libgomp draws a warning for its offloading, which kernels do not use.
+    return llvm::Regex("^.*libgomp\\.a\\(target\\.o\\).*\n.*Using 'dlopen'.*\n", llvm::Regex::Newline)
+        .sub("", messages);
+  }
+
   Arguments wordsFor(const LinkInput& input) const {
     const std::string& word = line[input.position];
     if (llvm::none_of(input.file.objects,
@@ -162,8 +175,8 @@ private:
       else if (input.wholeArchive)
         members.push_back(object);
     }
-    const std::string file = joinPath(makeFolder(joinPath(scratchFolder, std::to_string(input.position))),
-                                      path::filename(input.path));
+    const std::string file = standInFor(input);
+    makeFolder(path::parent_path(file).str());
     if (!input.file.isArchive()) {
       writeFile(file, members.front().bytes);
       return {file};
