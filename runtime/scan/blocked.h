@@ -46,8 +46,9 @@ private:
     Layout<T> whole, partial{};
     whole.cover(NarabiStretch, call.has(NarabiBackward));
     Stretch<Form> stretches[StretchesAhead];
+    Staging staging;
     for (int64_t i = 0; i < call.n / NarabiStretch; ++i)
-      stretches[i].summarise(call, form, i * NarabiStretch, whole, nullptr, true);
+      stretches[i].summarise(call, form, i * NarabiStretch, whole, staging, true);
 
     State state;
     turn.take(state.data(), Form::Width);
@@ -60,9 +61,8 @@ private:
 
     if (call.has(NarabiLastOnly))
       return;
-    Staging staging;
     for (int64_t i = 0; i < stop / NarabiStretch; ++i) {
-      stretches[i].summarise(call, form, i * NarabiStretch, whole, &staging, true);
+      stretches[i].summarise(call, form, i * NarabiStretch, whole, staging, true);
       stretches[i].replay(call, form, i * NarabiStretch, whole, staging, true);
     }
   }
@@ -74,17 +74,16 @@ private:
     int done = 0;
     if constexpr (Blocks) {
       if (count >= Form::Shortest) {
-        const bool writes = !call.has(NarabiLastOnly);
         const bool far = call.n / NarabiStretch > StretchesInFirstCache ||
                          call.chain().stretchesDone > StretchesInFirstCache;
         if (layout.covered() != count)
           layout.cover(count, call.has(NarabiBackward));
         Staging staging;
         Stretch<Form> stretch;
-        stretch.summarise(call, form, first, layout, writes ? &staging : nullptr, far);
+        stretch.summarise(call, form, first, layout, staging, far);
         if (!stretch.link(form, layout, state))
           return 0;
-        if (writes)
+        if (!call.has(NarabiLastOnly))
           stretch.replay(call, form, first, layout, staging, far);
         done = layout.covered();
       }

@@ -88,15 +88,17 @@ private:
                               : hn::Reverse(d, hn::LoadU(d, state + distance - Size - offsets[i]));
     });
     int64_t done = 0;
-    for (int64_t at = direction < 0 ? count - distance : 0; done + distance <= count;
-         done += distance, at += direction * distance) {
-      unrolled<Count>([&](int i) NARABI_LAMBDA {
-        form.step(x[i], form.fetch([&](const T* stream) NARABI_LAMBDA {
-          return hn::LoadU(d, stream + lowest + at + offsets[i]);
-        }));
-      });
-      unrolled<Count>([&](int i) NARABI_LAMBDA { hn::StoreU(x[i][0], d, out + at + offsets[i]); });
-    }
+    form.specialise([&]() NARABI_LAMBDA {
+      for (int64_t at = direction < 0 ? count - distance : 0; done + distance <= count;
+           done += distance, at += direction * distance) {
+        unrolled<Count>([&](int i) NARABI_LAMBDA {
+          form.step(x[i], form.fetch([&](const T* stream) NARABI_LAMBDA {
+            return hn::LoadU(d, stream + lowest + at + offsets[i]);
+          }));
+        });
+        unrolled<Count>([&](int i) NARABI_LAMBDA { hn::StoreU(x[i][0], d, out + at + offsets[i]); });
+      }
+    });
     return done;
   }
 };

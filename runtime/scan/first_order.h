@@ -27,8 +27,19 @@ template <class T, bool Negated = false> struct FirstOrder {
   /// In a * (c - x) one stream is both the coefficient and a factor, and is loaded once.
   NARABI_INLINE auto row(auto load) const {
     const auto coefficient = load(a);
-    return std::array{coefficient, withFactor(load, b == a ? coefficient : load(b))};
+    return std::array{coefficient, withFactor(load, c && b == a ? coefficient : load(b))};
   }
+
+  // NOLINTBEGIN(bugprone-branch-clone): each copy of the loop is compiled for its own case.
+  NARABI_INLINE void specialise(auto loop, bool readsCoefficients) const {
+    if (!c)
+      loop();
+    else if (readsCoefficients && b == a)
+      loop();
+    else
+      loop();
+  }
+  // NOLINTEND(bugprone-branch-clone)
 
   NARABI_INLINE static void apply(auto& x, const auto& a, const auto& b) {
     x[0] = mulAdd(Negated ? negative(a[0]) : a[0], x[0], b[0]);

@@ -6,6 +6,9 @@
 //   Shortest                               fewer iterations than this are done one by one
 //   Accumulates                            an output is the first state combined with the summary so far
 //   fetch(load)                            a row, from `load(stream)`
+//   specialise(loop)                       runs `loop` under each outcome of the tests in `fetch`, so that
+//   the
+//                                          compiler drops them from it
 //   step(state, row)                       one serial iteration
 //   emptySummary(), absorb(summary, row), close(summary)
 //   prepare(rows)                          called before jumps over segments of this length
@@ -29,6 +32,7 @@ template <class T> struct FormDefaults {
   static constexpr int Shortest = 32;
   static constexpr bool Accumulates = false;
 
+  NARABI_INLINE void specialise(auto loop) const { loop(); }
   void close(auto&) const {}
   void prepare(int) {}
   Mask<T> trusts(const auto&, const auto&, const auto&) const { return everyLane<T>(); }

@@ -34,11 +34,11 @@ template <int Count, class Body> NARABI_INLINE void unrolled(Body body) {
     body(i);
 }
 
-/// Hides where a pointer came from. Otherwise the compiler keeps a running pointer for each segment of each
-/// stream, far more than there are registers.
-template <class T> NARABI_INLINE T* opaque(T* pointer) {
-  asm("" : "+r"(pointer));
-  return pointer;
+/// Hides where an address or index came from. Otherwise the compiler keeps a running pointer for each segment
+/// of each stream, far more than there are registers.
+template <class Word> NARABI_INLINE Word opaque(Word word) {
+  asm("" : "+r"(word));
+  return word;
 }
 
 /// `value` in every lane of an X.

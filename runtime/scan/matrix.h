@@ -6,6 +6,7 @@
 //   apply(state, coefficients, addends)
 //   row(load)           the coefficients, then the addends
 //   addends(load)
+//   specialise(loop, readsCoefficients)
 //   constant(call, i)   a constant coefficient
 #pragma once
 
@@ -24,6 +25,8 @@ template <class T, int CoefficientCount, int AddendCount> struct PitchedStreams 
   explicit PitchedStreams(const Call<T>& call) : a(call.a), b(call.b), pitch(call.pitch) {}
 
   NARABI_INLINE static T constant(const Call<T>& call, int i) { return call.a[i]; }
+
+  NARABI_INLINE void specialise(auto loop, bool) const { loop(); }
 
   NARABI_INLINE auto addends(auto load) const {
     std::array<decltype(load(b)), Addends> values;
@@ -100,6 +103,7 @@ template <class T, class Rule> struct Varying : RuleForm<T, Rule> {
   static constexpr int entry(int i, int j) { return Width * (j + 1) + i; }
 
   NARABI_INLINE auto fetch(auto load) const { return this->rule.row(load); }
+  NARABI_INLINE void specialise(auto loop) const { this->rule.specialise(loop, true); }
 
   NARABI_INLINE void step(auto& x, const auto& row) const {
     Rule::apply(x, row, slice<Rule::Addends>(row, Rule::Coefficients));
@@ -165,6 +169,7 @@ template <class T, class Rule> struct Constant : RuleForm<T, Rule> {
   }
 
   NARABI_INLINE auto fetch(auto load) const { return this->rule.addends(load); }
+  NARABI_INLINE void specialise(auto loop) const { this->rule.specialise(loop, false); }
 
   template <class X>
   NARABI_INLINE void step(std::array<X, Width>& x, const std::array<X, Inputs>& row) const {

@@ -29,7 +29,7 @@ public:
 
   /// `far` says that the streams probably lie beyond the first cache.
   NARABI_INLINE void summarise(const Call<T>& call, const Form& form, int64_t first, const Layout<T>& layout,
-                               Staging* staging, bool far) {
+                               Staging& staging, bool far) {
     const int64_t at = lowestIndex(call, first, Piece);
     if (call.has(NarabiBackward))
       summariseFrom<true>(form, at, layout, staging, far);
@@ -102,7 +102,7 @@ private:
 
   /// Prefetches the share of a later stretch that falls to `row`.
   template <bool Backward> NARABI_INLINE static void prefetchFor(const T* stream, int64_t row) {
-    const int64_t distance = 2 * NarabiStretch + row * Segments<T>;
+    const int64_t distance = 2 * NarabiStretch + opaque(row) * Segments<T>;
     prefetch<Piece * Segments<T>>(opaque(stream + (Backward ? -distance : distance)));
   }
 
@@ -111,7 +111,7 @@ private:
 
   template <bool Backward>
   [[gnu::noinline]] void summariseFrom(const Form& shared, int64_t at, const Layout<T>& layout,
-                                       Staging* staging, bool far) {
+                                       Staging& staging, bool far) {
     constexpr int together = abreast(Form::Terms);
     const Form form = shared; // A copy cannot alias the stores, so it stays in registers.
     const int64_t rows = layout.rows;
@@ -120,31 +120,33 @@ private:
       const auto offsets = offsetsOf<together>(layout, batch);
       std::array<Summaries, together> running;
       unrolled<together>([&](int member) NARABI_LAMBDA { running[member] = form.emptySummary(); });
-      for (int64_t row = 0; row < rows; row += Piece) {
-        if (HWY_UNLIKELY(far && batch == 0))
-          form.fetch([&](const T* stream) NARABI_LAMBDA {
-            prefetchFor<Backward>(stream + at, row);
-            return T{};
-          });
-        unrolled<together>([&](int member) NARABI_LAMBDA {
-          auto inputs = form.fetch([&](const T* stream) NARABI_LAMBDA {
-            return loadPieces(opaque(stream + at + (Backward ? -row : row)), &offsets[member * Lanes<T>]);
-          });
-          unrolled<Form::Inputs>([&](int input)
-                                     NARABI_LAMBDA { inputs[input] = transposed<T>(inputs[input]); });
-          std::array<Row, Piece> piece;
-          unrolled<Piece>([&](int i) NARABI_LAMBDA {
+      form.specialise([&]() NARABI_LAMBDA {
+        for (int64_t row = 0; row < rows; row = opaque(row + Piece)) {
+          if (HWY_UNLIKELY(far && batch == 0))
+            form.fetch([&](const T* stream) NARABI_LAMBDA {
+              prefetchFor<Backward>(stream + at, row);
+              return T{};
+            });
+          unrolled<together>([&](int member) NARABI_LAMBDA {
+            auto inputs = form.fetch([&](const T* stream) NARABI_LAMBDA {
+              return loadPieces(opaque(stream + at + (Backward ? -row : row)), &offsets[member * Lanes<T>]);
+            });
             unrolled<Form::Inputs>([&](int input)
-                                       NARABI_LAMBDA { piece[i][input] = inputs[input][slot<Backward>(i)]; });
-            form.absorb(running[member], piece[i]);
-            if constexpr (Form::Accumulates)
-              piece[i][0] = running[member][0];
-          });
-          if (HWY_LIKELY(staging))
+                                       NARABI_LAMBDA { inputs[input] = transposed<T>(inputs[input]); });
+            std::array<Row, Piece> piece;
+            unrolled<Piece>([&](int i) NARABI_LAMBDA {
+              unrolled<Form::Inputs>(
+                  [&](int input) NARABI_LAMBDA { piece[i][input] = inputs[input][slot<Backward>(i)]; });
+              form.absorb(running[member], piece[i]);
+              if constexpr (Form::Accumulates)
+                piece[i][0] = running[member][0];
+            });
+
             unrolled<Piece>([&](int i)
-                                NARABI_LAMBDA { place((*staging)[row + i][batch + member], 0, piece[i]); });
-        });
-      }
+                                NARABI_LAMBDA { place(staging[row + i][batch + member], 0, piece[i]); });
+          });
+        }
+      });
       unrolled<together>([&](int member) NARABI_LAMBDA {
         form.close(running[member]);
         place(summaries[batch + member], 0, running[member]);
