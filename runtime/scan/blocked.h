@@ -12,14 +12,22 @@ template <class Form> class BlockedScan {
   using Staging = typename Stretch<Form>::Staging;
 
   static constexpr bool Blocks = HasVectors && Form::Shortest < NeverBlocked;
+  /// Linking is a chain of dependent steps, and replaying one stretch late gives the CPU other work
+  /// meanwhile. With several inputs, the second staging area would cost more in the cache than that gains.
+  static constexpr bool ReplaysLate = Form::Inputs == 1;
   static constexpr int StretchesInFirstCache = 8;
   static constexpr int StretchesAhead = NarabiOrderedChunk / NarabiStretch;
+
+  struct Work {
+    Stretch<Form> stretch;
+    Staging staging;
+  };
 
 public:
   NARABI_INLINE static void run(const Call<T>& call, Form form) {
     if (call.ticket >= 0 && call.range[0] == 0) {
       if constexpr (Blocks)
-        if (call.n / NarabiStretch <= StretchesAhead)
+        if (call.n <= NarabiOrderedChunk)
           return runInTeam(call, form);
       warmCache(call, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
     }
@@ -31,11 +39,34 @@ private:
     const Turn<T> turn(call);
     State state;
     turn.take(state.data(), Form::Width);
-    Layout<T> layout;
-    layout.rows = layout.segments = 0;
+    const bool far =
+        call.n / NarabiStretch > StretchesInFirstCache || call.chain().stretchesDone > StretchesInFirstCache;
+
+    Work slots[ReplaysLate ? 2 : 1];
+    Work* linked = nullptr;
+    const auto replayLinked = [&]() NARABI_LAMBDA {
+      if constexpr (Blocks)
+        if (linked)
+          linked->stretch.replay(call, form, linked->staging, far);
+      linked = nullptr;
+    };
     const int64_t stop = turn.walk([&](int64_t first, int count) NARABI_LAMBDA {
-      return attempt(call, form, first, count, layout, state);
+      int done = 0;
+      if constexpr (Blocks) {
+        if (count >= Form::Shortest) {
+          if constexpr (!ReplaysLate)
+            replayLinked();
+          Work& work = slots[linked == slots];
+          work.stretch.summarise(call, form, first, count, work.staging, far);
+          replayLinked();
+          done = work.stretch.link(form, state);
+          if (done > 0 && !call.has(NarabiLastOnly))
+            linked = &work;
+        }
+      }
+      return finish(call, form, first, count, done, state);
     });
+    replayLinked();
     turn.end(stop, state.data(), Form::Width);
   }
 
@@ -43,52 +74,38 @@ private:
   /// twice.
   [[gnu::noinline]] static void runInTeam(const Call<T>& call, Form& form) {
     const Turn<T> turn(call);
-    Layout<T> whole, partial{};
-    whole.cover(NarabiStretch, call.has(NarabiBackward));
     Stretch<Form> stretches[StretchesAhead];
     Staging staging;
-    for (int64_t i = 0; i < call.n / NarabiStretch; ++i)
-      stretches[i].summarise(call, form, i * NarabiStretch, whole, staging, true);
+    const auto summarise = [&](int64_t first) NARABI_LAMBDA {
+      const auto count = static_cast<int>(smaller<int64_t>(NarabiStretch, call.n - first));
+      stretches[first / NarabiStretch].summarise(call, form, first, count, staging, true);
+    };
+    for (int64_t first = 0; first + Form::Shortest <= call.n; first += NarabiStretch)
+      summarise(first);
 
     State state;
     turn.take(state.data(), Form::Width);
     const int64_t stop = turn.walk([&](int64_t first, int count) NARABI_LAMBDA {
-      if (count < NarabiStretch)
-        return attempt(call, form, first, count, partial, state);
-      return stretches[first / NarabiStretch].link(form, whole, state) ? count : 0;
+      const int done = count >= Form::Shortest ? stretches[first / NarabiStretch].link(form, state) : 0;
+      return finish(call, form, first, count, done, state);
     });
     turn.end(stop, state.data(), Form::Width);
 
-    if (call.has(NarabiLastOnly))
-      return;
-    for (int64_t i = 0; i < stop / NarabiStretch; ++i) {
-      stretches[i].summarise(call, form, i * NarabiStretch, whole, staging, true);
-      stretches[i].replay(call, form, i * NarabiStretch, whole, staging, true);
+    for (int64_t first = 0; first < stop && first + Form::Shortest <= call.n && !call.has(NarabiLastOnly);
+         first += NarabiStretch) {
+      summarise(first);
+      stretches[first / NarabiStretch].replay(call, form, staging, true);
     }
   }
 
-  /// Does as many as it trusts of the `count` iterations from `first`. `layout` is that of the stretch
-  /// before.
-  NARABI_INLINE static int attempt(const Call<T>& call, Form& form, int64_t first, int count,
-                                   Layout<T>& layout, State& state) {
-    int done = 0;
-    if constexpr (Blocks) {
-      if (count >= Form::Shortest) {
-        const bool far = call.n / NarabiStretch > StretchesInFirstCache ||
-                         call.chain().stretchesDone > StretchesInFirstCache;
-        if (layout.covered() != count)
-          layout.cover(count, call.has(NarabiBackward));
-        Staging staging;
-        Stretch<Form> stretch;
-        stretch.summarise(call, form, first, layout, staging, far);
-        if (!stretch.link(form, layout, state))
-          return 0;
-        if (!call.has(NarabiLastOnly))
-          stretch.replay(call, form, first, layout, staging, far);
-        done = layout.covered();
-      }
-    }
-    return done == count || stepSingly(call, form, first + done, count - done, state) ? count : done;
+  /// Steps through what the segments, which covered `linked` iterations, left of a stretch. Says how many of
+  /// its iterations are then done.
+  NARABI_INLINE static int finish(const Call<T>& call, const Form& form, int64_t first, int count, int linked,
+                                  State& state) {
+    const bool distrusted = Blocks && count >= Form::Shortest && linked == 0;
+    if (distrusted || linked == count)
+      return linked;
+    return stepSingly(call, form, first + linked, count - linked, state) ? count : linked;
   }
 
   /// Does all of `count` iterations one by one, or none.

@@ -98,7 +98,8 @@ template <class T, class Rule> struct Varying : RuleForm<T, Rule> {
   static constexpr int Width = Rule::Width;
   static constexpr int Inputs = Rule::Coefficients + Rule::Addends;
   static constexpr int Terms = Width * (Width + 1) + 1;
-  static constexpr int Shortest = Width == 1 ? 32 : 48;
+  /// A summary takes Width + 1 times the work of a step, which soon outweighs the lanes.
+  static constexpr int Shortest = Width <= 2 ? 32 * Width : NeverBlocked;
 
   static constexpr int entry(int i, int j) { return Width * (j + 1) + i; }
 
@@ -159,7 +160,7 @@ template <class T, class Rule> struct Constant : RuleForm<T, Rule> {
   using V = Vector<T>;
   using Coefficients = std::array<T, Rule::Coefficients>;
   static constexpr int Width = Rule::Width, Inputs = Rule::Addends, Terms = Width;
-  static constexpr int Shortest = Width == 1 ? 32 : 48;
+  static constexpr int Shortest = 16 + 16 * Width;
 
   Coefficients coefficients;
   const Power<T, Width>* power = nullptr;

@@ -54,28 +54,33 @@ template <class T, NarabiOperation Operation> struct Exact : OneStream<T> {
   NARABI_INLINE void jump(auto& x, const auto& total) const { step(x, total); }
 };
 
-/// MIN, MAX and IF treat NaN and -0 each in their own way, so those are left to the source's own code.
+/// MIN, MAX and IF treat NaN and -0 each in their own way, so those are left to the source's own code. To
+/// find them, a summary also holds the least of the values' 32-bit words and the greatest of those without
+/// their signs. The word with the exponent is least for -0, and greatest for NaN.
 template <class T, NarabiOperation Operation> struct RealExtreme : Exact<T, Operation> {
   using V = Vector<T>;
   using Base = Exact<T, Operation>;
   using Base::Base;
-  static constexpr int Terms = 2;
+  static constexpr int Terms = 3;
 
-  NARABI_INLINE static Mask<T> isOrdinary(V value) {
-    const hn::RebindToSigned<Tag<T>> bits;
-    const auto negativeZero = hn::BitCast(bits, value) == hn::BitCast(bits, splat<V>(-T{0}));
-    return hn::AndNot(hn::RebindMask(Tag<T>(), negativeZero), hn::Eq(value, value));
-  }
+  NARABI_INLINE static auto words(V value) { return hn::BitCast(Tag<int32_t>(), value); }
 
-  NARABI_INLINE std::array<V, 2> emptySummary() const {
-    return {Base::emptySummary()[0], hn::VecFromMask(Tag<T>(), everyLane<T>())};
+  NARABI_INLINE std::array<V, 3> emptySummary() const {
+    return {Base::emptySummary()[0], splat<V>(0), splat<V>(0)};
   }
   NARABI_INLINE void absorb(auto& summary, const auto& row) const {
     Base::step(summary, row);
-    summary[1] = hn::And(summary[1], hn::VecFromMask(Tag<T>(), isOrdinary(row[0])));
+    summary[1] = hn::BitCast(Tag<T>(), hn::Min(words(summary[1]), words(row[0])));
+    summary[2] = hn::BitCast(Tag<T>(), hn::Max(words(summary[2]), words(hn::Abs(row[0]))));
+  }
+  NARABI_INLINE static Mask<T> startsLikeNegativeZero(V value) {
+    const hn::RebindToUnsigned<Tag<T>> bits;
+    const auto leadingWord = hn::ShiftRight<8 * sizeof(T) - 32>(hn::BitCast(bits, value));
+    return hn::RebindMask(Tag<T>(), leadingWord == hn::Set(bits, 0x80000000U));
   }
   NARABI_INLINE Mask<T> trusts(const auto& summary, const auto& start, const auto&) const {
-    return hn::And(hn::MaskFromVec(summary[1]), isOrdinary(start[0]));
+    return hn::AndNot(hn::Or(startsLikeNegativeZero(summary[1]), startsLikeNegativeZero(start[0])),
+                      hn::And(hn::IsFinite(summary[2]), hn::Eq(start[0], start[0])));
   }
 
   NARABI_INLINE bool admits(const std::array<T, 1>& x) const {

@@ -25,25 +25,24 @@ template <class T> struct Layout {
   NARABI_INLINE int covered() const { return rows * segments; }
 
   /// Covers most of `count` iterations, of which there are at least 2 * PieceRows.
-  NARABI_INLINE void cover(int count, bool backward) {
+  NARABI_INLINE static constexpr Layout covering(int count, bool backward) {
     constexpr int piece = std::max(PieceRows<T>, 2); // Interleaved recurrences need an even number of rows.
-    rows = count / (Segments<T> * piece) * piece;
-    segments = Segments<T>;
-    if (const int left = count - covered(); left >= 2 * piece) {
-      const int longer = rows + piece;
-      if (count % longer < left) {
-        rows = longer;
-        segments = count / longer;
-      }
-    }
-    const int64_t stride = backward ? -rows : rows;
-    int64_t offset = 0;
-    unrolled<Segments<T>>([&](int lane) NARABI_LAMBDA {
-      offsets[lane] = offset;
-      offset += lane + 1 < segments ? stride : 0;
-    });
+    Layout layout{count / (Segments<T> * piece) * piece, Segments<T>, {}};
+    const int left = count - layout.rows * Segments<T>;
+    if (const int longer = layout.rows + piece; left >= 2 * piece && count % longer < left)
+      layout = {longer, count / longer, {}};
+    const int64_t stride = backward ? -layout.rows : layout.rows;
+#pragma GCC unroll 16
+    for (int lane = 1; lane < Segments<T>; ++lane)
+      layout.offsets[lane] = layout.offsets[lane - 1] + (lane < layout.segments ? stride : 0);
+    return layout;
   }
 };
+
+/// Of a whole stretch: forward, then backward.
+template <class T>
+constexpr Layout<T> WholeLayouts[] = {Layout<T>::covering(NarabiStretch, false),
+                                      Layout<T>::covering(NarabiStretch, true)};
 
 /// Transposes the square of elements that each 128-bit block of `pieces` holds.
 template <class T> NARABI_INLINE Pieces<T> transposed(const Pieces<T>& pieces) {
@@ -88,6 +87,17 @@ NARABI_INLINE void storePieces(const Pieces<T>& pieces, T* stream, const int64_t
       hn::StoreU(hn::LowerHalf(half, pieces[i]), half, stream + offsets[i]);
       hn::StoreU(hn::UpperHalf(half, pieces[i]), half, stream + offsets[PieceRows<T> + i]);
     }
+  });
+}
+
+/// Stores two pieces that follow one another, as a whole vector for each segment.
+template <class T>
+NARABI_INLINE void storeJoined(const Pieces<T>& lower, const Pieces<T>& upper, T* stream,
+                               const int64_t* offsets) {
+  const Tag<T> d;
+  unrolled<PieceRows<T>>([&](int i) NARABI_LAMBDA {
+    hn::StoreU(hn::ConcatLowerLower(d, upper[i], lower[i]), d, stream + offsets[i]);
+    hn::StoreU(hn::ConcatUpperUpper(d, upper[i], lower[i]), d, stream + offsets[PieceRows<T> + i]);
   });
 }
 

@@ -28,19 +28,25 @@ public:
   using Staging = Row[MaxRows<T>][Groups<T>];
 
   /// `far` says that the streams probably lie beyond the first cache.
-  NARABI_INLINE void summarise(const Call<T>& call, const Form& form, int64_t first, const Layout<T>& layout,
+  NARABI_INLINE void summarise(const Call<T>& call, const Form& form, int64_t firstIteration, int count,
                                Staging& staging, bool far) {
+    first = firstIteration;
+    if (count == NarabiStretch)
+      layout = &WholeLayouts<T>[call.has(NarabiBackward)];
+    else
+      layout = &(partial = Layout<T>::covering(count, call.has(NarabiBackward)));
     const int64_t at = lowestIndex(call, first, Piece);
     if (call.has(NarabiBackward))
-      summariseFrom<true>(form, at, layout, staging, far);
+      summariseFrom<true>(form, at, staging, far);
     else
-      summariseFrom<false>(form, at, layout, staging, far);
+      summariseFrom<false>(form, at, staging, far);
   }
 
-  /// Finds where each segment starts. Moves `state` past the last, unless a jump is distrusted.
-  [[gnu::noinline]] bool link(Form& form, const Layout<T>& layout, State& state) {
+  /// Finds where each segment starts. Moves `state` past the last and says how many iterations they cover, or
+  /// gives 0 if a jump is distrusted.
+  [[gnu::noinline]] int link(Form& form, State& state) {
     const Tag<T> d;
-    form.prepare(layout.rows);
+    form.prepare(layout->rows);
     // Every lane of these holds the same, so that a blend can put it in any.
     States before, after;
     unrolled<Form::Width>([&](int i) NARABI_LAMBDA { before[i] = after[i] = splat<V>(state[i]); });
@@ -48,7 +54,7 @@ public:
     Mask<T> trusted = everyLane<T>();
     for (int group = 0; group < Groups<T>; ++group) {
       const T* terms = opaque(reinterpret_cast<const T*>(&summaries[group]));
-      const int active = layout.segments - group * Lanes<T>;
+      const int active = layout->segments - group * Lanes<T>;
       States firsts = before, lasts = after;
 #pragma GCC unroll 8
       for (int lane = 0; lane < Lanes<T>; ++lane) {
@@ -68,22 +74,21 @@ public:
       trusted = hn::And(trusted, form.trusts(summaries[group], firsts, lasts));
     }
     if (!hn::AllTrue(d, trusted))
-      return false;
+      return 0;
     unrolled<Form::Width>([&](int i) NARABI_LAMBDA { state[i] = end[i] = hn::GetLane(after[i]); });
-    return true;
+    return layout->covered();
   }
 
-  NARABI_INLINE void replay(const Call<T>& call, const Form& form, int64_t first, const Layout<T>& layout,
-                            const Staging& staging, bool far) const {
+  NARABI_INLINE void replay(const Call<T>& call, const Form& form, const Staging& staging, bool far) const {
     T* out = call.out + lowestIndex(call, first, Piece);
     if (call.has(NarabiBackward))
-      replayTo<true>(form, out, call.pitch, layout, staging, far);
+      replayTo<true>(form, out, call.pitch, staging, far);
     else
-      replayTo<false>(form, out, call.pitch, layout, staging, far);
+      replayTo<false>(form, out, call.pitch, staging, far);
 
     // Jumping and replaying round differently, and the caller must find the state among the outputs.
     if constexpr (Real<T> && !Form::Accumulates) {
-      const int64_t last = first + layout.covered() - 1;
+      const int64_t last = first + layout->covered() - 1;
       unrolled<Form::Width>([&](int i) NARABI_LAMBDA {
         const int64_t at =
             Form::Outputs > 1 ? lowestIndex(call, last, 1) + i * call.pitch : lowestIndex(call, last - i, 1);
@@ -96,6 +101,9 @@ private:
   std::array<Summaries, Groups<T>> summaries;
   std::array<States, Groups<T>> starts;
   State end;
+  int64_t first;
+  const Layout<T>* layout;
+  Layout<T> partial;
 
   /// How many groups advance side by side: two, if the registers hold them.
   static constexpr int abreast(int vectorsPerGroup) { return vectorsPerGroup <= 4 ? 2 : 1; }
@@ -110,14 +118,13 @@ private:
   template <bool Backward> static constexpr int slot(int i) { return Backward ? Piece - 1 - i : i; }
 
   template <bool Backward>
-  [[gnu::noinline]] void summariseFrom(const Form& shared, int64_t at, const Layout<T>& layout,
-                                       Staging& staging, bool far) {
+  [[gnu::noinline]] void summariseFrom(const Form& shared, int64_t at, Staging& staging, bool far) {
     constexpr int together = abreast(Form::Terms);
     const Form form = shared; // A copy cannot alias the stores, so it stays in registers.
-    const int64_t rows = layout.rows;
+    const int64_t rows = layout->rows;
 
     for (int batch = 0; batch < Groups<T>; batch += together) {
-      const auto offsets = offsetsOf<together>(layout, batch);
+      const auto offsets = offsetsOf<together>(batch);
       std::array<Summaries, together> running;
       unrolled<together>([&](int member) NARABI_LAMBDA { running[member] = form.emptySummary(); });
       form.specialise([&]() NARABI_LAMBDA {
@@ -154,60 +161,84 @@ private:
     }
   }
 
-  template <int Count> NARABI_INLINE static auto offsetsOf(const Layout<T>& layout, int firstGroup) {
-    auto offsets = slice<Count * Lanes<T>>(layout.offsets, firstGroup * Lanes<T>);
+  template <int Count> NARABI_INLINE auto offsetsOf(int firstGroup) const {
+    auto offsets = slice<Count * Lanes<T>>(layout->offsets, firstGroup * Lanes<T>);
     if (Count == Groups<T>)
       offsets[0] = 0; // Saves a register.
     return offsets;
   }
 
   template <bool Backward>
-  [[gnu::noinline]] void replayTo(const Form& shared, T* out, int64_t pitch, const Layout<T>& layout,
-                                  const Staging& staging, bool far) const {
+  [[gnu::noinline]] void replayTo(const Form& shared, T* out, int64_t pitch, const Staging& staging,
+                                  bool far) const {
     constexpr int together = abreast(Form::Width);
     const Form form = shared;
-    const int64_t rows = layout.rows;
+    const int64_t rows = layout->rows;
+    if constexpr (Form::Accumulates && Form::Width == 1 && Piece == 2 && Lanes<T> == 4)
+      if (rows >= 4 * Lanes<T>)
+        return replayAligned<Backward>(form, out, staging, far);
 
     for (int batch = 0; batch < Groups<T>; batch += together) {
-      const auto offsets = offsetsOf<together>(layout, batch);
+      const auto offsets = offsetsOf<together>(batch);
       auto states = slice<together>(starts, batch);
-      const auto writePiece = [&](int64_t row) NARABI_LAMBDA {
-        unrolled<together>([&](int member) NARABI_LAMBDA {
-          std::array<Pieces<T>, Form::Outputs> results;
-          unrolled<Piece>([&](int i) NARABI_LAMBDA {
-            const V oldest = states[member].back();
-            form.step(states[member], staging[row + i][batch + member]);
-            unrolled<Form::Outputs>([&](int output) NARABI_LAMBDA {
-              results[output][slot<Backward>(i)] = states[member][output];
-            });
-            if constexpr (Form::Accumulates)
-              states[member][0] = oldest;
-          });
-          unrolled<Form::Outputs>([&](int output) NARABI_LAMBDA {
-            storePieces(transposed<T>(results[output]),
-                        opaque(out + output * pitch + (Backward ? -row : row)), &offsets[member * Lanes<T>]);
-          });
-        });
-      };
-
-      // Rows that do not depend on one another may be regrouped so that the stores are aligned, which halves
-      // their cost. The first and last pieces then overlap their neighbours.
-      int64_t row = 0;
-      if constexpr (Form::Accumulates && Form::Width == 1) {
-        const auto position = static_cast<int64_t>(reinterpret_cast<uintptr_t>(out) / sizeof(T));
-        if (rows >= 4 * Piece)
-          row = (Backward ? position : -position) & (Piece - 1);
-        if (row > 0) {
-          writePiece(0);
-          writePiece(rows - Piece);
-        }
-      }
-      for (; row + Piece <= rows; row += Piece) {
+      for (int64_t row = 0; row < rows; row += Piece) {
         if (HWY_UNLIKELY(far && batch == 0))
           unrolled<Form::Outputs>([&](int output)
                                       NARABI_LAMBDA { prefetchFor<Backward>(out + output * pitch, row); });
-        writePiece(row);
+        unrolled<together>([&](int member) NARABI_LAMBDA {
+          const auto results = replayPiece<Backward>(form, states[member], &staging[row], batch + member);
+          unrolled<Form::Outputs>([&](int output) NARABI_LAMBDA {
+            storePieces(results[output], opaque(out + output * pitch + (Backward ? -row : row)),
+                        &offsets[member * Lanes<T>]);
+          });
+        });
       }
+    }
+  }
+
+  /// The next piece of each output, ready to be stored.
+  template <bool Backward>
+  NARABI_INLINE static auto replayPiece(const Form& form, States& x, const Row (*rows)[Groups<T>],
+                                        int group) {
+    std::array<Pieces<T>, Form::Outputs> results;
+    unrolled<Piece>([&](int i) NARABI_LAMBDA {
+      const V oldest = x.back();
+      form.step(x, rows[i][group]);
+      unrolled<Form::Outputs>([&](int output)
+                                  NARABI_LAMBDA { results[output][slot<Backward>(i)] = x[output]; });
+      if constexpr (Form::Accumulates)
+        x[0] = oldest;
+    });
+    unrolled<Form::Outputs>([&](int output)
+                                NARABI_LAMBDA { results[output] = transposed<T>(results[output]); });
+    return results;
+  }
+
+  /// Stores limit a replay whose rows do not depend on one another. Such rows can be regrouped into whole,
+  /// aligned vectors, which halves that cost. The first and last vectors overlap their neighbours.
+  template <bool Backward>
+  NARABI_INLINE void replayAligned(const Form& form, T* out, const Staging& staging, bool far) const {
+    const int64_t last = layout->rows - Lanes<T>;
+    const auto offsets = offsetsOf<Groups<T>>(0);
+    auto states = slice<Groups<T>>(starts, 0);
+    T* const lowest = Backward ? out - Piece : out;
+    const auto write = [&](int64_t row) NARABI_LAMBDA {
+      unrolled<Groups<T>>([&](int group) NARABI_LAMBDA {
+        const auto piece = [&](int i) NARABI_LAMBDA {
+          return replayPiece<Backward>(form, states[group], &staging[row + i * Piece], group)[0];
+        };
+        storeJoined(piece(Backward), piece(!Backward), opaque(lowest + (Backward ? -row : row)),
+                    &offsets[group * Lanes<T>]);
+      });
+    };
+
+    const auto position = static_cast<int64_t>(reinterpret_cast<uintptr_t>(lowest) / sizeof(T));
+    const int64_t firstAligned = (Backward ? position : -position) & (Lanes<T> - 1);
+    for (int64_t row = firstAligned > 0 ? firstAligned - Lanes<T> : 0; row < last + Lanes<T>;
+         row += Lanes<T>) {
+      if (HWY_UNLIKELY(far))
+        unrolled<2>([&](int i) NARABI_LAMBDA { prefetchFor<Backward>(out, row + i * Piece); });
+      write(smaller(larger<int64_t>(row, 0), last));
     }
   }
 };
