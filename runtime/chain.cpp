@@ -1,5 +1,7 @@
 #include "chain.h"
 
+#include "clock.h"
+
 #include <algorithm>
 #include <sched.h>
 
@@ -11,6 +13,8 @@ constexpr int SpinsBeforeYield = 400;
 
 constexpr int64_t MaxSuspicion = 3;
 
+thread_local int64_t yielded;
+
 void relax() {
 #ifdef __x86_64__
   __builtin_ia32_pause();
@@ -18,6 +22,10 @@ void relax() {
 }
 
 } // namespace
+
+int64_t nanosecondsYielded() {
+  return yielded;
+}
 
 void backOff(Chain& chain) {
   // A failed attempt costs about a sixth of a serial stretch, so even the first is spread over four.
@@ -40,12 +48,16 @@ void narabi_await(int64_t* chain, const int64_t* ticket) {
   if (*ticket < 0)
     return;
   const auto& turn = reinterpret_cast<narabi::Chain*>(chain)->turn;
-  for (int64_t spins = 0; turn.load(std::memory_order_acquire) != *ticket; ++spins) {
-    if (spins < narabi::SpinsBeforeYield)
-      narabi::relax();
-    else
-      sched_yield();
+  const auto isOurs = [&] { return turn.load(std::memory_order_acquire) == *ticket; };
+  for (int spins = 0; spins < narabi::SpinsBeforeYield; ++spins) {
+    if (isOurs())
+      return;
+    narabi::relax();
   }
+  const int64_t start = narabi::nanoseconds();
+  while (!isOurs())
+    sched_yield();
+  narabi::yielded += narabi::nanoseconds() - start;
 }
 
 void narabi_pass(int64_t* chain, const int64_t* ticket) {

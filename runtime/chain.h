@@ -17,6 +17,9 @@ struct Chain {
 };
 static_assert(sizeof(Chain) <= NarabiChainWords * sizeof(int64_t));
 
+/// How long, in all, the calling thread has waited for turns after it gave up spinning.
+int64_t nanosecondsYielded();
+
 /// Distrusts the stretch at hand, and some that follow it.
 [[gnu::cold]] void backOff(Chain& chain);
 

@@ -30,6 +30,7 @@ struct Team {
   char restOfCacheLine[64]; ///< Keeps what workers write away from what they read.
   std::atomic<int64_t> nextChunk;
   std::atomic<uint32_t> workersFlags;
+  int64_t plannersChunks;
 };
 static_assert(sizeof(Team) <= NarabiTeamWords * sizeof(int64_t));
 
@@ -98,12 +99,18 @@ int64_t claimChunk(Team& team, int64_t thread, int64_t previous) {
   return (next + 1) * threads <= chunks * (thread + 1) ? next : -1;
 }
 
-void join(const Team& team) {
+void join(Team& team, bool isPlanner) {
+  if (isPlanner) {
+    team.plannersChunks = 0;
+    return noteOwnShareBegins();
+  }
   ownStatus = {floatModes(), raisedFlags()};
   resetFloatStatus(team.modes);
 }
 
-void leave(Team& team) {
+void leave(Team& team, bool isPlanner) {
+  if (isPlanner)
+    return noteOwnShareEnds(team.plannersChunks, team.head.chunks);
   team.workersFlags.fetch_or(raisedFlags(), std::memory_order_relaxed);
   resetFloatStatus(ownStatus.modes);
   raiseFlags(ownStatus.flags);
@@ -129,11 +136,13 @@ void narabi_next_chunk(NarabiTeam* team, int64_t* chunk) {
   }
   Team& shared = *reinterpret_cast<Team*>(team);
   const int thread = omp_get_thread_num();
-  if (thread > 0 && *chunk < 0)
-    join(shared);
+  if (*chunk < 0)
+    join(shared, thread == 0);
   *chunk = claimChunk(shared, thread, *chunk);
-  if (thread > 0 && *chunk < 0)
-    leave(shared);
+  if (*chunk < 0)
+    leave(shared, thread == 0);
+  else if (thread == 0)
+    ++shared.plannersChunks;
 }
 
 void narabi_finish(NarabiTeam* team) {

@@ -1,13 +1,15 @@
 #include "team/threads.h"
 
+#include "chain.h"
+#include "clock.h"
 #include "environment.h"
 #include "team/cores.h"
+#include "team/ledger.h"
 #include "team/openmp.h"
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
-#include <ctime>
 #include <pthread.h>
 #include <strings.h>
 
@@ -18,6 +20,7 @@ namespace {
 constexpr double WorkPerThread = LeastSharedWork / 2;
 constexpr double WorkPerIdleThread = 1000;
 constexpr double WorkToWake = 600e3;
+constexpr double WorkToIgnoreRest = 1e9;
 
 /// libgomp's workers spin for at least this long before they sleep.
 constexpr int64_t SpinNanoseconds = 500'000;
@@ -28,8 +31,12 @@ struct Pool {
   int64_t lastRegionEnd;
   int64_t lastRefusal;
   double refusedWork; ///< Of an unbroken run of loops, each too small to wake the workers.
+  Ledger ledger;
+  int64_t regionStart; ///< 0 unless threadsFor chose the threads of the region under way.
+  int64_t ownShareStart;
+  int64_t oneThreadTime; ///< An estimate for the whole of the region's work.
 };
-thread_local Pool pool;
+constinit thread_local Pool pool{};
 
 struct Settings {
   uint16_t cores; ///< 0 until surveyed.
@@ -56,19 +63,14 @@ Settings settings() {
   return known;
 }
 
-int64_t nanoseconds() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
 /// A loop too small to pay for waking the workers still gets them if they are awake, or if it is one of many.
-bool worthStarting(int64_t threads, double work) {
+bool worthStarting(int64_t threads, double work, int64_t now) {
+  if (pool.ledger.resting(now) && work < WorkToIgnoreRest)
+    return false;
   if (work >= WorkToWake)
     return true;
   if (const Settings known = settings(); known.passiveWaits || threads > known.cores)
     return false;
-  const int64_t now = nanoseconds();
   if (threads <= pool.threads && now - pool.lastRegionEnd < SpinNanoseconds)
     return true;
   pool.refusedWork = now - pool.lastRefusal < SpinNanoseconds ? pool.refusedWork + work : work;
@@ -94,11 +96,30 @@ int64_t threadsFor(double work, int64_t chunks) {
       std::min(threadLimit(), std::max(pool.threads, static_cast<int64_t>(std::bit_floor(useful))));
   if (threads == 1 || work < WorkPerIdleThread * static_cast<double>(threads))
     return 1;
-  return worthStarting(threads, work) ? threads : 1;
+  const int64_t now = nanoseconds();
+  if (!worthStarting(threads, work, now))
+    return 1;
+  pool.regionStart = now;
+  return threads;
+}
+
+void noteOwnShareBegins() {
+  pool.ownShareStart = nanoseconds() - nanosecondsYielded();
+}
+
+void noteOwnShareEnds(int64_t ownChunks, int64_t chunks) {
+  const int64_t busy = nanoseconds() - nanosecondsYielded() - pool.ownShareStart;
+  // A planner that got no chunk was itself kept waiting, so the whole region counts as lost.
+  pool.oneThreadTime = ownChunks > 0 ? busy / ownChunks * chunks : 0;
 }
 
 void noteRegionEnd(int64_t threads) {
-  pool = {threads, nanoseconds(), 0, 0};
+  const int64_t now = nanoseconds();
+  if (pool.regionStart > 0)
+    pool.ledger.enter(pool.oneThreadTime - (now - pool.regionStart), now);
+  pool.threads = threads;
+  pool.lastRegionEnd = now;
+  pool.regionStart = pool.lastRefusal = 0;
 }
 
 } // namespace narabi

@@ -1,4 +1,5 @@
 #include "support.h"
+#include "team/ledger.h"
 
 #include <atomic>
 #include <cfenv>
@@ -9,7 +10,7 @@
 namespace {
 
 constexpr double Forced = -1;
-constexpr double Plenty = 1e9;
+constexpr double Plenty = 1e12;
 
 /// Makes the runtime obey omp_set_num_threads, however few cores there are.
 const int userChoosesThreads = setenv("OMP_NUM_THREADS", "4", 1);
@@ -136,6 +137,25 @@ TEST_F(Team, TheLevelObeysTrapsAndTheEnvironment) {
   const int64_t trapping = PlannedTeam(1, 1, NarabiEven).level;
   fedisableexcept(FE_DIVBYZERO);
   EXPECT_EQ(trapping, 0);
+}
+
+TEST(Ledger, RestsThreadsAfterALossThatSavingsDoNotCover) {
+  constexpr int64_t millisecond = 1'000'000;
+  narabi::Ledger ledger;
+  ledger.enter(10 * millisecond, 0);
+  ledger.enter(-8 * millisecond, 0);
+  EXPECT_FALSE(ledger.resting(1));
+  ledger.enter(-8 * millisecond, 0);
+  EXPECT_TRUE(ledger.resting(100 * millisecond));
+  EXPECT_FALSE(ledger.resting(1000 * millisecond));
+}
+
+TEST(Ledger, OldSavingsDoNotExcuseALongRunOfLosses) {
+  narabi::Ledger ledger;
+  ledger.enter(1'000'000'000'000, 0);
+  for (int region = 0; region < 10; ++region)
+    ledger.enter(-8'000'000, 0);
+  EXPECT_TRUE(ledger.resting(1));
 }
 
 int64_t overlap(std::vector<int64_t> spans, int64_t written) {
