@@ -4,7 +4,7 @@ target_include_directories(narabi_rt_options INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_compile_options(
   narabi_rt_options
   INTERFACE -O2 -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti
-            -fno-threadsafe-statics -fno-fast-math -ffp-contract=off -fwrapv -fno-strict-aliasing)
+            -fno-fast-math -ffp-contract=off -fwrapv -fno-strict-aliasing)
 
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 

@@ -87,9 +87,11 @@ enum NarabiOperation : int64_t {
   NarabiXor
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type.
 #define NARABI_SCAN_HEAD(T)                                                                                  \
   int64_t *chain, const int64_t *ticket, const int64_t *n, const int64_t *flags, int64_t *range, T *state,   \
       T *before, T *out
+// NOLINTEND(bugprone-macro-parentheses)
 
 // narabi_scan:   x[k] = x[k-1] op b[k]. Only a sum takes NarabiTwoFactors. Bitwise operations are for
 // integers. narabi_affine: x[k] = a[k] * x[k-distance] + b[k], for a distance of 1 to 8.

@@ -134,8 +134,11 @@ private:
     State x = state;
     if ((rehearses || !writes) && !sweep(x, false))
       return false;
-    if (writes && !sweep(x = state, true))
-      return false;
+    if (writes) {
+      x = state;
+      if (!sweep(x, true))
+        return false;
+    }
     state = x;
     return true;
   }

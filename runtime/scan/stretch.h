@@ -225,7 +225,7 @@ private:
     const auto write = [&](int64_t row) NARABI_LAMBDA {
       unrolled<Groups<T>>([&](int group) NARABI_LAMBDA {
         const auto piece = [&](int i) NARABI_LAMBDA {
-          return replayPiece<Backward>(form, states[group], &staging[row + i * Piece], group)[0];
+          return replayPiece<Backward>(form, states[group], &staging[row + int64_t{i} * Piece], group)[0];
         };
         storeJoined(piece(Backward), piece(!Backward), opaque(lowest + (Backward ? -row : row)),
                     &offsets[group * Lanes<T>]);
@@ -237,7 +237,7 @@ private:
     for (int64_t row = firstAligned > 0 ? firstAligned - Lanes<T> : 0; row < last + Lanes<T>;
          row += Lanes<T>) {
       if (HWY_UNLIKELY(far))
-        unrolled<2>([&](int i) NARABI_LAMBDA { prefetchFor<Backward>(out, row + i * Piece); });
+        unrolled<2>([&](int i) NARABI_LAMBDA { prefetchFor<Backward>(out, row + int64_t{i} * Piece); });
       write(smaller(larger<int64_t>(row, 0), last));
     }
   }
