@@ -29,7 +29,7 @@ public:
       if constexpr (Blocks)
         if (call.n <= NarabiOrderedChunk)
           return runInTeam(call, form);
-      warmCache(call, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
+      warmCache(call, NarabiOrderedChunk, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
     }
     runAlone(call, form);
   }
@@ -70,16 +70,24 @@ private:
     turn.end(stop, state.data(), Form::Width);
   }
 
-  /// Summarises before taking the turn and replays after passing it, at the price of reading the inputs
-  /// twice.
+  /// Summarises before taking the turn and replays after passing it.
   [[gnu::noinline]] static void runInTeam(const Call<T>& call, Form& form) {
+    // Rows that would not fit in the second cache are staged again just before their replay.
+    constexpr bool keepsRows = sizeof(Staging) * StretchesAhead <= size_t{128} * 1024;
     const Turn<T> turn(call);
     Stretch<Form> stretches[StretchesAhead];
-    Staging staging;
+    Staging staged[keepsRows ? StretchesAhead : 1];
+    const auto stagingOf = [&](int64_t first) -> Staging& {
+      return staged[keepsRows ? first / NarabiStretch : 0];
+    };
+    // What lies past this chunk is another thread's.
+    const auto prefetches = [&](int64_t first) { return first + PrefetchDistance < call.n; };
     const auto summarise = [&](int64_t first) NARABI_LAMBDA {
       const auto count = static_cast<int>(smaller<int64_t>(NarabiStretch, call.n - first));
-      stretches[first / NarabiStretch].summarise(call, form, first, count, staging, true);
+      stretches[first / NarabiStretch].summarise(call, form, first, count, stagingOf(first),
+                                                 prefetches(first));
     };
+    warmCache(call, PrefetchDistance, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
     for (int64_t first = 0; first + Form::Shortest <= call.n; first += NarabiStretch)
       summarise(first);
 
@@ -93,8 +101,9 @@ private:
 
     for (int64_t first = 0; first < stop && first + Form::Shortest <= call.n && !call.has(NarabiLastOnly);
          first += NarabiStretch) {
-      summarise(first);
-      stretches[first / NarabiStretch].replay(call, form, staging, true);
+      if constexpr (!keepsRows)
+        summarise(first);
+      stretches[first / NarabiStretch].replay(call, form, stagingOf(first), prefetches(first));
     }
   }
 

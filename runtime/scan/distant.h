@@ -17,7 +17,7 @@ public:
   [[gnu::noinline]] static void run(const Call<T>& call, const Form& form, int64_t distance) {
     const Turn<T> turn(call);
     if (call.ticket >= 0 && call.range[0] == 0)
-      warmCache(call, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
+      warmCache(call, NarabiOrderedChunk, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
     T state[MaxDistance];
     turn.take(state, distance);
     const int64_t stop = turn.walk([&](int64_t first, int count) NARABI_LAMBDA {

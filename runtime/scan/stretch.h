@@ -13,6 +13,9 @@
 
 namespace narabi::NARABI_TARGET {
 
+/// In iterations: far enough ahead to cover the latency of memory.
+constexpr int64_t PrefetchDistance = 2 * NarabiStretch;
+
 template <class Form> class Stretch {
   using T = typename Form::Value;
   using V = Vector<T>;
@@ -110,7 +113,7 @@ private:
 
   /// Prefetches the share of a later stretch that falls to `row`.
   template <bool Backward> NARABI_INLINE static void prefetchFor(const T* stream, int64_t row) {
-    const int64_t distance = 2 * NarabiStretch + opaque(row) * Segments<T>;
+    const int64_t distance = PrefetchDistance + opaque(row) * Segments<T>;
     prefetch<Piece * Segments<T>>(opaque(stream + (Backward ? -distance : distance)));
   }
 

@@ -62,23 +62,23 @@ private:
   uint32_t earlierFlags;
 };
 
-/// For a scan whose arithmetic all needs the turn: the waits for memory do not. `fetch(load)` names the
-/// inputs.
-template <class T> NARABI_INLINE void warmCache(const Call<T>& call, auto fetch) {
-  for (int64_t at = 0; at < smaller<int64_t>(call.n, NarabiOrderedChunk); at += 64 / sizeof(T)) {
+/// Where the `count` iterations from `first` start in each stream.
+template <class T> NARABI_INLINE int64_t lowestIndex(const Call<T>& call, int64_t first, int64_t count) {
+  return call.has(NarabiBackward) ? call.n - first - count : first;
+}
+
+/// Prefetches the first `count` iterations, since the waits for memory do not need the turn. `fetch(load)`
+/// names the inputs.
+template <class T> NARABI_INLINE void warmCache(const Call<T>& call, int64_t count, auto fetch) {
+  for (int64_t k = 0; k < smaller(call.n, count); k += 64 / sizeof(T)) {
     const auto touch = [&](const T* stream) NARABI_LAMBDA {
-      __builtin_prefetch(stream + at);
+      __builtin_prefetch(stream + lowestIndex(call, k, 1));
       return T{};
     };
     fetch(touch);
     if (!call.has(NarabiLastOnly))
       touch(call.out);
   }
-}
-
-/// Where the `count` iterations from `first` start in each stream.
-template <class T> NARABI_INLINE int64_t lowestIndex(const Call<T>& call, int64_t first, int64_t count) {
-  return call.has(NarabiBackward) ? call.n - first - count : first;
 }
 
 } // namespace narabi::NARABI_TARGET
