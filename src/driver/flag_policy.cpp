@@ -91,14 +91,19 @@ const Arguments generatedBasics = {"-ffree-form",
                                    "-frecursive",
                                    "-fallow-argument-mismatch",
                                    "-fno-range-check",
-                                   "-fwrapv",
                                    "-fPIC",
                                    "-w"};
 
 const Arguments entryFlags = {"-O1", "-fopenmp"};
 
-const Arguments kernelFlags = {"-O3", "-fno-trapping-math", "-fno-aggressive-loop-optimizations",
-                               "--param=vect-max-peeling-for-alignment=0"};
+const Arguments kernelFlags = {
+    "-O3", "-fno-trapping-math", "-fno-aggressive-loop-optimizations",
+    // Where a loop is cut must not depend on addresses.
+    "--param=vect-max-peeling-for-alignment=0",
+    // A loop over lanes must be vectorised before it is unrolled.
+    "--param=max-completely-peel-times=7",
+    // These would turn selects back into branches and masked stores before the vectoriser sees them.
+    "-fno-tree-pre", "-fno-tree-sink", "-fno-thread-jumps", "-fno-split-paths"};
 
 const Arguments avx2Flags = {"-march=x86-64-v3"};
 

@@ -1,9 +1,44 @@
 #include "driver/pipeline.h"
 
+#include "emit/routines.h"
+#include "emit/splice.h"
+#include "emit/writer.h"
+#include "fortran/front_end.h"
+#include "ir/build.h"
+#include "optimize/planner.h"
+
 namespace narabi::driver {
 
-PipelineOutput runPipeline(const PipelineInput&) {
-  return {};
+PipelineOutput runPipeline(const PipelineInput& input) {
+  const ir::Program program = fortran::readFortran(input.text, input.dialect, input.modules,
+                                                   input.scratchFolder, input.intrinsicModuleDir);
+  optimize::Plan plan = optimize::plan(program, input.settings, "narabi_" + input.tag + "_");
+
+  PipelineOutput output{.decisions = std::move(plan.decisions)};
+  if (plan.outlines.empty())
+    return output;
+  output.splicedText = emit::splice(program, plan.outlines, input.dialect.fixedForm);
+
+  // An outline that only ever runs in the user's own text needs no routines.
+  std::erase_if(plan.outlines,
+                [](const ir::Outline& outline) { return ir::isLogical(outline.worthwhile, false); });
+  if (plan.outlines.empty())
+    return output;
+  using Role = GeneratedFile::Role;
+  const bool versions = !input.settings.userNamedCpu;
+  const bool exactProducts = versions || input.settings.floatingPoint == optimize::FloatingPoint::Strict;
+  auto addKernels = [&](Role role, const char* suffix) {
+    output.files.push_back({role, emit::kernelsFile(plan.outlines, suffix, exactProducts)});
+  };
+  output.files.push_back(
+      {Role::Entries, emit::entriesFile(plan.outlines, input.dialect.externalSuffix, versions)});
+  if (versions) {
+    addKernels(Role::KernelsAvx2, emit::avx2Suffix);
+    addKernels(Role::KernelsAvx512, emit::avx512Suffix);
+  } else {
+    addKernels(Role::Kernels, "");
+  }
+  return output;
 }
 
 } // namespace narabi::driver

@@ -1,0 +1,157 @@
+#include "emit/writer.h"
+
+#include "ir/build.h"
+#include "ir/line_map.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace narabi::emit {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::size_t longestStem = 40;
+constexpr std::size_t deepestIndent = 24;
+
+} // namespace
+
+const std::string& Names::of(Var variable) {
+  std::string& name = names[variable];
+  if (name.empty()) {
+    std::string stem = prefix + variable->name.substr(0, longestStem);
+    std::erase(stem, '$');
+    name = stem;
+    for (int n = 2; !taken.insert(name).second; ++n)
+      name = stem + "_" + std::to_string(n);
+  }
+  return name;
+}
+
+std::string declaration(Var variable, const std::string& name, const std::string& attributes,
+                        const std::string& bounds) {
+  return typeName(variable->type) + (attributes.empty() ? "" : ", " + attributes) + " :: " + name +
+         (bounds.empty() ? "" : "(" + bounds + ")");
+}
+
+void Writer::attributeTo(const Location& location) {
+  if (location.line > 0)
+    marker = lineMarker(location) + "\n";
+}
+
+void Writer::line(const std::string& statement, const std::string& label) {
+  const std::string indent(
+      form.margin + std::min<std::size_t>(2 * static_cast<std::size_t>(depth), deepestIndent), ' ');
+  std::string start = label.empty()
+                          ? indent
+                          : label + std::string(std::max<std::size_t>(indent.size(), 6) - label.size(), ' ');
+  lines += marker;
+  std::string_view rest = statement;
+  while (start.size() + rest.size() > form.columns) {
+    const std::size_t room = form.columns - start.size() - 1;
+    const std::size_t blank = rest.find_last_of(" ,(", room - 1);
+    const std::size_t length = blank == std::string_view::npos || blank < room / 2 ? room : blank + 1;
+    lines += start + std::string(rest.substr(0, length)) + (form.fixed ? "\n" : "&\n");
+    rest.remove_prefix(length);
+    start = form.fixed ? "     &" + indent.substr(6) + "  " : indent + "    &";
+  }
+  lines += start + std::string(rest) + "\n";
+}
+
+void Writer::open(const std::string& statement) {
+  line(statement);
+  ++depth;
+}
+
+void Writer::close(const std::string& statement) {
+  --depth;
+  line(statement);
+}
+
+void Writer::divide(const std::string& statement) {
+  close(statement);
+  ++depth;
+}
+
+void Writer::statements(const Block& block, const Notation& notation) {
+  for (const Stmt& one : block) {
+    const std::string outer = marker;
+    attributeTo(one->location);
+    statement(*one, notation);
+    marker = outer;
+  }
+}
+
+void Writer::branch(const If& branch, const Notation& notation) {
+  if (branch.condition->op == Op::Constant) {
+    statements(isLogical(branch.condition, true) ? branch.whenTrue : branch.whenFalse, notation);
+    return;
+  }
+  const std::string test = "if (" + print(branch.condition, notation) + ")";
+  if (branch.whenFalse.empty() && branch.whenTrue.size() == 1 &&
+      (branch.whenTrue[0]->as<Return>() || branch.whenTrue[0]->as<Exit>())) {
+    line(test + (branch.whenTrue[0]->as<Return>() ? " return" : " exit"));
+    return;
+  }
+  open(test + " then");
+  statements(branch.whenTrue, notation);
+  if (!branch.whenFalse.empty())
+    divide("else");
+  statements(branch.whenFalse, notation);
+  close("end if");
+}
+
+void Writer::loop(const Loop& loop, const Notation& notation) {
+  auto bound = [&](Expr value) {
+    return integerValue(value) && std::abs(value->integer) < 1000000000 ? std::to_string(value->integer)
+                                                                        : print(value, notation);
+  };
+  open("do " + print(read(loop.index), notation) + " = " + bound(loop.first) + ", " + bound(loop.last) +
+       (isNumber(loop.step, 1) ? "" : ", " + bound(loop.step)));
+  statements(loop.body, notation);
+  if (loop.settled)
+    line("if (" + print(loop.settled, notation) + ") exit");
+  close("end do");
+}
+
+void Writer::statement(const Statement& statement, const Notation& notation) {
+  auto list = [&](const std::vector<Expr>& values) {
+    std::vector<std::string> texts;
+    texts.reserve(values.size());
+    for (Expr value : values)
+      texts.push_back(print(value, notation));
+    return join(texts);
+  };
+  if (const auto* assignment = statement.as<Assign>()) {
+    line(print(assignment->target, notation) + " = " + print(assignment->value, notation));
+  } else if (const auto* choice = statement.as<If>()) {
+    branch(*choice, notation);
+  } else if (const auto* counted = statement.as<Loop>()) {
+    loop(*counted, notation);
+  } else if (const auto* called = statement.as<Call>()) {
+    line("call " + called->name + "(" + list(called->arguments) + ")");
+  } else if (const auto* version = statement.as<ChooseVersion>()) {
+    if (kernelsHaveVersions) {
+      line(version->kernel + " => " + version->kernel + avx2Suffix);
+      line("if (" + print(version->widest, notation) + ") " + version->kernel + " => " + version->kernel +
+           avx512Suffix);
+    }
+  } else if (const auto* forever = statement.as<Forever>()) {
+    open("do");
+    statements(forever->body, notation);
+    close("end do");
+  } else if (const auto* region = statement.as<ParallelRegion>()) {
+    std::vector<Expr> privates;
+    std::ranges::transform(region->privates, std::back_inserter(privates), read);
+    line("!$omp parallel num_threads(" + print(region->threads, notation) + ") private(" + list(privates) +
+         ")");
+    statements(region->body, notation);
+    line("!$omp end parallel");
+  } else {
+    assert(statement.as<Exit>() || statement.as<Return>());
+    line(statement.as<Exit>() ? "exit" : "return");
+  }
+}
+
+} // namespace narabi::emit

@@ -1,0 +1,230 @@
+#include "optimize/across.h"
+
+#include "analysis/dependences.h"
+#include "analysis/folds.h"
+#include "analysis/liveness.h"
+#include "ir/build.h"
+#include "ir/traverse.h"
+#include "optimize/cost.h"
+#include "optimize/evaluate.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace narabi::optimize {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::int64_t vectorLanes = 1024;
+constexpr std::int64_t maxLaneBytes = std::int64_t{512} * 1024;
+
+/// Moves a loop over lanes inside the inner loops of `outer`.
+class Jammer {
+public:
+  Jammer(const Stmt& outer, const VarSet& liveAfter, std::int64_t width)
+      : outer(outer), loop(*outer->as<Loop>()), liveAfter(liveAfter), width(width) {}
+
+  /// The body for the `count` iterations from `first`. Fails if the inner loops differ between iterations.
+  std::optional<Block> run(Expr first, Expr count) {
+    const analysis::Iteration& iteration = analysis::iterationOf(outer);
+    if (!analysis::dependencesOf(outer).carried.empty() || !iteration.inductions.empty() || loop.settled)
+      return std::nullopt;
+    varying = arraysOf(writtenBy(loop.body));
+    varying.insert(loop.index);
+    for (std::size_t known = 0; known != varying.size();) {
+      known = varying.size();
+      spread(loop.body);
+    }
+    if (!survey(loop.body, 0))
+      return std::nullopt;
+    const auto recurrences = analysis::findRecurrences(iteration.next, iteration.observed, liveAfter);
+    if (!keepCarried(recurrences.folds))
+      return std::nullopt;
+
+    Substitution substitution = {{read(loop.index), indexAt(loop, add(first, read(lane)))}};
+    std::int64_t bytes = 0;
+    for (Var variable : varying)
+      if (!variable->isArray() && variable != loop.index && needsLanes(variable)) {
+        Var lanes = temporaryArray(variable->name + "_lanes", variable->type, 0, width - 1);
+        arrays.insert(lanes);
+        substitution[read(variable)] = element(lanes, {read(lane)});
+        bytes += width * variable->type.bytes();
+      }
+    if (bytes > maxLaneBytes)
+      return std::nullopt;
+    Block code = jam(loop.body, substitution, add(count, -1));
+    for (const auto& [variable, value] : recurrences.lastValues)
+      if (substitution.contains(read(variable)))
+        code.push_back(assign(variable, substitute(substitution[read(variable)], lane, add(count, -1))));
+    return code;
+  }
+
+  const Var lane = temporary("lane", indexType);
+  VarSet arrays;
+
+private:
+  bool isUniform(const Stmt& statement) const {
+    const auto* assignment = statement->as<Assign>();
+    return assignment && !varying.contains(assignment->target->variable);
+  }
+
+  /// Finds the scalars that can differ from lane to lane.
+  void spread(const Block& block) {
+    for (const Stmt& statement : block) {
+      if (containsLoop({statement})) {
+        for (const Block* child : childrenOf(*statement))
+          spread(*child);
+      } else if (!statement->as<Assign>() || mentionsAny(statement->as<Assign>()->value, varying)) {
+        varying.merge(writtenBy({statement}));
+      }
+    }
+  }
+
+  /// Calls `flush` for each run of statements that form one loop over lanes, and `other` for the rest.
+  template <class Flush, class Other>
+  void forEachRun(const Block& block, const Flush& flush, const Other& other) const {
+    Block run;
+    for (const Stmt& statement : block) {
+      if (!containsLoop({statement}) && !isUniform(statement)) {
+        run.push_back(statement);
+        continue;
+      }
+      if (!run.empty())
+        flush(std::exchange(run, {}));
+      other(statement);
+    }
+    if (!run.empty())
+      flush(run);
+  }
+
+  bool survey(const Block& block, int depth) {
+    bool possible = true;
+    forEachRun(
+        block,
+        [&](const Block& run) {
+          for (Var variable : variablesOf(run))
+            runs[variable].push_back(depth);
+          exposedInRun.merge(analysis::exposedIn(run));
+        },
+        [&](const Stmt& statement) {
+          const auto* inner = statement->as<Loop>();
+          if (inner && (inner->settled || varying.contains(inner->index)))
+            possible = false;
+          for (Expr value : expressionsOf(*statement))
+            possible = possible && !mentionsAny(value, varying);
+          for (const Block* child : childrenOf(*statement))
+            possible = survey(*child, depth + 1) && possible;
+        });
+    return possible;
+  }
+
+  /// A scalar that the outer loop carries can stay one, if only one run outside the inner loops touches it.
+  bool keepCarried(const std::vector<analysis::Fold>& folds) {
+    for (const analysis::Fold& fold : folds) {
+      std::vector<Var> state = fold.state;
+      for (const auto& [variable, value] : fold.payloads)
+        state.push_back(variable);
+      for (Var variable : state) {
+        if (varying.contains(variable) ? runs[variable] != std::vector{0}
+                                       : fold.kind != analysis::Fold::Kind::Last)
+          return false;
+        carried.insert(variable);
+      }
+    }
+    return true;
+  }
+
+  bool needsLanes(Var variable) { return !carried.contains(variable) && exposedInRun.contains(variable); }
+
+  Block jam(const Block& block, const Substitution& substitution, Expr lastLane) const {
+    Block code;
+    forEachRun(
+        block,
+        [&](const Block& run) {
+          code.push_back(doLoop(lane, integer(0), lastLane, substitute(run, substitution)));
+        },
+        [&](const Stmt& statement) {
+          code.push_back(
+              mapChildren(statement, [&](const Block& child) { return jam(child, substitution, lastLane); }));
+        });
+    return code;
+  }
+
+  const Stmt& outer;
+  const Loop& loop;
+  const VarSet& liveAfter;
+  std::int64_t width;
+  VarSet varying;
+  VarSet carried;
+  VarSet exposedInRun;
+  VarMap<std::vector<int>> runs; ///< The depth of each run that names a variable.
+};
+
+/// How many more of the innermost accesses are contiguous along the outer loop than along their own.
+int preferenceForOuter(const analysis::Iteration& iteration) {
+  std::size_t deepest = 1;
+  for (const analysis::Access& access : iteration.accesses)
+    deepest = std::max(deepest, access.loops.size());
+  int votes = 0;
+  for (const analysis::Access& access : iteration.accesses) {
+    if (access.loops.size() != deepest)
+      continue;
+    // An access that is the same throughout one loop costs little there, and strides cost much.
+    auto penalty = [&](Var counter) {
+      return mentions(access.element, counter) && !isContiguousAlong(access.element, counter);
+    };
+    votes += static_cast<int>(penalty(access.loops.back().variable)) -
+             static_cast<int>(penalty(iteration.counter.variable));
+  }
+  return votes;
+}
+
+} // namespace
+
+std::optional<Block> vectoriseAcross(const Stmt& outer, const VarSet& liveAfter, Context& context) {
+  const analysis::Iteration& iteration = analysis::iterationOf(outer);
+  // The back end unrolls tiny inner loops, and then vectorises the outer one itself.
+  const bool tinyInner = std::ranges::all_of(iteration.innerLoops, [](const analysis::InnerLoop& inner) {
+    return integerValue(inner.nest.back().trips).value_or(8) < 8;
+  });
+  const bool tinyOuter = integerValue(iteration.counter.trips).value_or(4) < 4;
+  if (preferenceForOuter(iteration) <= 0 || ((tinyInner || tinyOuter) && !context.settings.ignoreCost))
+    return std::nullopt;
+  Var first = temporary("first", indexType);
+  Var count = temporary("lanes", indexType);
+  auto body = Jammer(outer, liveAfter, vectorLanes).run(read(first), read(count));
+  if (!body)
+    return std::nullopt;
+  body->insert(body->begin(),
+               assign(count, minimum(integer(vectorLanes), subtract(iteration.counter.trips, read(first)))));
+  context.did(outer, "across",
+              "Its iterations are the vector lanes of the loops inside it, which keep their order.");
+  context.did(outer, "vector", "");
+  context.gainsFrom(64);
+  context.granule = std::max<std::int64_t>(context.granule, 256);
+  return Block{doLoop(first, integer(0), add(iteration.counter.trips, -1), *body, vectorLanes)};
+}
+
+std::optional<Block> interleave(const Stmt& outer, const VarSet& liveAfter, Context& context) {
+  const analysis::Iteration& iteration = analysis::iterationOf(outer);
+  const std::int64_t width = 4;
+  Var first = temporary("first", indexType);
+  Jammer jammer(outer, liveAfter, width);
+  const auto body = jammer.run(read(first), integer(width));
+  if (!body)
+    return std::nullopt;
+  Loop rest = *outer->as<Loop>();
+  rest.first = indexAt(rest, read(first));
+  context.did(outer, "across",
+              std::to_string(width) +
+                  " of its iterations at a time are interleaved, so that their recurrences overlap.");
+  context.gainsFrom(64);
+  context.granule = std::max(context.granule, width);
+  return Block{doLoop(first, integer(0), add(iteration.counter.trips, -width),
+                      unrollLanes(*body, jammer.lane, jammer.arrays), width),
+               replaceKind(outer, std::move(rest))};
+}
+
+} // namespace narabi::optimize

@@ -1,0 +1,18 @@
+// Running the inner loops of several independent outer iterations side by side. Each keeps its own order, so
+// the results have the same bits.
+#pragma once
+
+#include "optimize/context.h"
+
+#include <optional>
+
+namespace narabi::optimize {
+
+/// For a nest whose arrays are contiguous along the outer index: the outer iterations become vector lanes.
+std::optional<ir::Block> vectoriseAcross(const ir::Stmt& outer, const ir::VarSet& liveAfter,
+                                         Context& context);
+
+/// For a nest whose inner loop waits on a recurrence: a few outer iterations are interleaved, in scalars.
+std::optional<ir::Block> interleave(const ir::Stmt& outer, const ir::VarSet& liveAfter, Context& context);
+
+} // namespace narabi::optimize

@@ -1,0 +1,281 @@
+#include "optimize/launch.h"
+
+#include "analysis/liveness.h"
+#include "ir/build.h"
+#include "ir/polynomial.h"
+#include "ir/print.h"
+#include "ir/traverse.h"
+#include "optimize/cost.h"
+#include "optimize/partials.h"
+#include "optimize/reasons.h"
+#include "optimize/stages.h"
+#include "optimize/vectorise.h"
+
+#include "narabi.h"
+
+#include <algorithm>
+
+namespace narabi::optimize {
+
+using namespace ir;
+using analysis::Fold;
+
+namespace {
+
+/// Vector code does about this many operations a cycle.
+constexpr int operationsPerCycle = 6;
+
+enum TeamField : std::int64_t { Level, Threads, Chunks, ChunkSize };
+
+bool backEndVectorises(const Stmt& loop) {
+  const analysis::Iteration& iteration = analysis::iterationOf(loop);
+  const auto& carried = analysis::dependencesOf(loop).carried;
+  const auto folds = analysis::findRecurrences(iteration.next, iteration.observed, {}).folds;
+  return folds.empty() &&
+         std::ranges::all_of(carried,
+                             [](const auto& d) { return d.distance && (d.isAnti() || *d.distance > 8); }) &&
+         std::ranges::all_of(variablesOf({loop}), [](Var v) { return isVectorType(v->type); }) &&
+         std::ranges::any_of(iteration.accesses, [&](const auto& a) {
+           return isContiguousAlong(a.element, iteration.counter.variable);
+         });
+}
+
+class Launcher {
+public:
+  Launcher(const Stmt& statement, const VarSet& live, const std::string& name, bool mayGiveUp,
+           Context& context)
+      : statement(statement), loop(*statement->as<Loop>()), iteration(analysis::iterationOf(statement)),
+        live(live), context(context), mayGiveUp(mayGiveUp) {
+    result.kernel = {.name = name, .location = statement->location};
+  }
+
+  Launch run() {
+    context.doubt = nullptr;
+    context.granule = 1;
+    result.code = {assign(trips, iteration.counter.trips), giveUpIf(less(read(trips), integer(1)))};
+    const auto recurrences = analysis::findRecurrences(iteration.next, iteration.observed, live);
+    if (areIndependent(recurrences.folds))
+      runApart(recurrences);
+    else if (!runInStages())
+      runWhole();
+    append(result.code, finalValues(statement, live));
+    forEachStmt({statement}, [&](const Stmt& inner) {
+      if (inner->as<Loop>() && !containsLoop(inner->as<Loop>()->body) && backEndVectorises(inner)) {
+        result.isVectorisable = true;
+        context.did(inner, "vector", "");
+      }
+    });
+    return std::move(result);
+  }
+
+private:
+  static Stmt giveUpIf(Expr condition) { return ifThen(condition, {makeStmt(Return{})}); }
+
+  Expr field(TeamField which) const { return element(team, {integer(which)}); }
+
+  bool areIndependent(const std::vector<Fold>& folds) const {
+    const auto flow = analysis::dataflowOf(statement, live);
+    const bool watchesNaN = mayGiveUp && flow && asLaneJob(*flow, context);
+    return analysis::dependencesOf(statement).carried.empty() && !loop.settled &&
+           std::ranges::all_of(folds, [&](const Fold& fold) {
+             // A chunk's product may underflow, and a NaN may wipe out a maximum, where the whole would not.
+             const bool risky = fold.kind == Fold::Kind::Product && fold.rounds();
+             return fold.isReduction() && (!fold.rounds() || context.mayReorder()) && (!risky || mayGiveUp) &&
+                    (fold.onNaN != Fold::OnNaN::Takes || watchesNaN);
+           });
+  }
+
+  void require(const std::vector<Expr>& conditions) {
+    for (Expr condition : conditions) {
+      result.code.push_back(giveUpIf(logicalNot(condition)));
+      result.isConditional = result.isConditional || condition->op != Op::NotEqual;
+      context.note(statement, Note::Kind::Guard, quote(condition) + " holds.");
+    }
+  }
+
+  Expr estimatedCycles() const {
+    if (context.settings.ignoreCost)
+      return number(-1, real8Type);
+    Expr operations = number(operationsOf(loop), real8Type);
+    for (const Work& work : innerWork(iteration)) {
+      Expr product = convert(integer(work.operations), real8Type);
+      for (Expr factor : work.trips)
+        product = multiply(product, convert(maximum(factor, integer(0)), real8Type));
+      operations = add(operations, product);
+    }
+    return divide(multiply(convert(read(trips), real8Type), operations),
+                  number(operationsPerCycle * (isUneven(iteration) ? 2 : 1), real8Type));
+  }
+
+  void plan(NarabiSchedule schedule, bool threaded) {
+    result.isThreaded = threaded;
+    result.code.push_back(
+        call("narabi_plan", {read(team), read(trips), threaded ? estimatedCycles() : number(0, real8Type),
+                             integer(context.granule), integer(schedule)}));
+    result.code.push_back(giveUpIf(less(field(Level), integer(context.settings.userNamedCpu ? 1 : 2))));
+    result.code.push_back(makeStmt(ChooseVersion{result.kernel.name, greater(field(Level), integer(2))}));
+  }
+
+  /// Closes `body` over what it needs. It works on its own copies of the scalars that it assigns.
+  void defineKernel(const Block& body, const VarSet& results, const VarSet& shared = {}) {
+    const VarSet written = writtenBy(body);
+    VarSet inputs = analysis::exposedIn(body);
+    inputs.insert(results.begin(), results.end());
+    for (Var variable : variablesOf(body))
+      if (variable->isArray())
+        inputs.insert(variable);
+    std::erase_if(inputs, [&](Var v) {
+      const bool own =
+          v->origin == Variable::Origin::Temporary && !shared.contains(v) && !results.contains(v) &&
+          (v->isArray() || (written.contains(v) && !analysis::exposedIn({statement}).contains(v)));
+      return own || v == from || v == to || v == ticket;
+    });
+    Routine& kernel = result.kernel;
+    kernel.arguments = {from, to};
+    if (variablesOf(body).contains(ticket))
+      kernel.arguments.push_back(ticket);
+    Block copyOut;
+    for (Var input : inputs) {
+      passed.push_back(input);
+      if (input->isArray() || !written.contains(input)) {
+        kernel.arguments.push_back(input);
+        continue;
+      }
+      Var dummy = temporary(input->name + (results.contains(input) ? "_result" : "_initial"), input->type);
+      kernel.arguments.push_back(dummy);
+      kernel.body.push_back(assign(input, read(dummy)));
+      if (results.contains(input))
+        copyOut.push_back(assign(dummy, read(input)));
+    }
+    append(kernel.body, body);
+    append(kernel.body, copyOut);
+  }
+
+  Stmt callKernel(Expr first, Expr end, Expr turn, const std::function<Expr(Var)>& actual = read) const {
+    std::vector<Expr> arguments = {first, end};
+    if (std::ranges::find(result.kernel.arguments, ticket) != result.kernel.arguments.end())
+      arguments.push_back(turn);
+    std::ranges::transform(passed, std::back_inserter(arguments), actual);
+    return call(result.kernel.name, arguments);
+  }
+
+  Stmt callWhole() const { return callKernel(integer(0), read(trips), integer(-1)); }
+
+  /// The loop that each thread runs.
+  Block takeChunks(const std::function<Expr(Var)>& actual) const {
+    Expr first = multiply(read(chunk), field(ChunkSize));
+    return {assign(chunk, integer(-1)),
+            makeStmt(Forever{{call("narabi_next_chunk", {read(team), read(chunk)}),
+                              ifThen(less(read(chunk), integer(0)), {makeStmt(Exit{})}),
+                              callKernel(first, minimum(add(first, field(ChunkSize)), read(trips)),
+                                         read(chunk), actual)}})};
+  }
+
+  Block onAllThreads(const Block& body) const {
+    return {makeStmt(ParallelRegion{field(Threads), {chunk}, body}), call("narabi_finish", {read(team)})};
+  }
+
+  void runApart(const analysis::Recurrences& recurrences) {
+    require(analysis::dependencesOf(statement).conditions);
+    context.doubt = mayGiveUp ? temporary("doubt", logicalType) : nullptr;
+    const Partials partials(recurrences, context.doubt);
+
+    Var first = temporary(loop.index->name + "_from", loop.index->type);
+    Var last = temporary(loop.index->name + "_to", loop.index->type);
+    Block body = {assign(first, indexAt(loop, read(from))), assign(last, indexAt(loop, add(read(to), -1)))};
+    for (const auto& [variable, step] : iteration.inductions)
+      body.push_back(assign(variable, add(convert(read(variable), indexType), multiply(step, read(from)))));
+    Loop part = loop;
+    part.first = read(first);
+    part.last = read(last);
+    part.body = partials.noteAssignments(loop.body);
+    body.push_back(replaceKind(statement, std::move(part)));
+    defineKernel(vectorise(body, partials.results(), context), partials.results());
+
+    plan(isUneven(iteration) ? NarabiUneven : NarabiEven, true);
+    append(result.code, partials.clearFlags());
+    const Block chunks = takeChunks(
+        [&](Var v) { return partials.results().contains(v) ? partials.share(v, read(chunk)) : read(v); });
+    auto eachChunk = [&](const Block& each) {
+      return each.empty() ? Block{} : Block{doLoop(chunk, integer(0), add(field(Chunks), -1), each)};
+    };
+    Block several = eachChunk(partials.start(read(chunk)));
+    several.push_back(ifThen(greater(field(Threads), integer(1)), onAllThreads(chunks), chunks));
+    append(several, eachChunk(partials.merge(read(chunk))));
+    result.code.push_back(ifThen(equal(field(Chunks), integer(1)), {callWhole()}, several));
+    if (context.doubt)
+      result.code.push_back(giveUpIf(read(context.doubt)));
+
+    std::vector<std::string> own;
+    for (const auto& [variable, value] : iteration.next)
+      if (variable->origin == Variable::Origin::User &&
+          (!partials.results().contains(variable) || recurrences.lastValues.contains(variable)))
+        own.push_back(quote(variable));
+    context.did(statement, "threads",
+                "Its iterations are shared among threads" +
+                    (own.empty() ? "." : ", each with its own " + join(own) + "."));
+    for (const Fold& fold : recurrences.folds)
+      if (fold.state[0]->origin == Variable::Origin::User || fold.isMonoid())
+        context.did(statement, "reduction", describe(fold) + " is merged from fixed chunks, in order.");
+  }
+
+  bool runInStages() {
+    const auto flow = analysis::dataflowOf(statement, live);
+    if (!flow || flow->recurrences.folds.empty() || loop.settled || asLaneJob(*flow, context))
+      return false;
+    const auto stages = splitIntoStages(statement, *flow, read(from), read(to), ticket, context);
+    if (!stages)
+      return false;
+    require(flow->conditions);
+    VarSet shared = variablesOf(stages->setup);
+    shared.merge(variablesOf(stages->finish));
+    defineKernel(stages->body, {}, arraysOf(shared));
+    plan(NarabiOrdered, stages->mayThread);
+    append(result.code, stages->setup);
+    if (stages->mayThread) {
+      result.code.push_back(
+          ifThen(greater(field(Threads), integer(1)), onAllThreads(takeChunks(read)), {callWhole()}));
+      context.did(statement, "threads", "Threads take strips in turn, and hand on what the loop carries.");
+    } else {
+      result.code.push_back(callWhole());
+    }
+    append(result.code, stages->finish);
+    return true;
+  }
+
+  void runWhole() {
+    VarSet results = writtenBy({statement});
+    std::erase_if(results, [&](Var v) {
+      return v->isArray() || !live.contains(v) || v == loop.index || iteration.inductions.contains(v);
+    });
+    defineKernel(vectorise({statement}, results, context), results);
+    plan(NarabiEven, false);
+    result.code.push_back(callWhole());
+    if (!loop.settled)
+      explainCarried(statement, live, context);
+  }
+
+  const Stmt& statement;
+  const Loop& loop;
+  const analysis::Iteration& iteration;
+  const VarSet& live;
+  Context& context;
+  bool mayGiveUp;
+  Launch result;
+  std::vector<Var> passed;
+  Var team = temporaryArray("team", indexType, 0, NarabiTeamWords - 1);
+  Var trips = temporary("trips", indexType);
+  Var chunk = temporary("chunk", indexType);
+  Var from = temporary("from", indexType);
+  Var to = temporary("to", indexType);
+  Var ticket = temporary("ticket", indexType);
+};
+
+} // namespace
+
+Launch launch(const Stmt& loop, const VarSet& liveAfter, const std::string& name, bool mayGiveUp,
+              Context& context) {
+  return Launcher(loop, liveAfter, name, mayGiveUp, context).run();
+}
+
+} // namespace narabi::optimize
