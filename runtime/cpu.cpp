@@ -8,6 +8,8 @@
 #include <cpuid.h>
 #endif
 
+alignas(64) int32_t narabi_vector_level = 0;
+
 namespace narabi {
 namespace {
 
@@ -48,12 +50,10 @@ int hardwareLevel() {
 
 } // namespace
 
-std::atomic<int> knownVectorLevel;
-
 int detectVectorLevel() {
   const int limit = countInEnvironment("NARABI_VECTOR_LEVEL");
   const int level = limit > 0 ? std::min(limit, hardwareLevel()) : hardwareLevel();
-  knownVectorLevel.store(level, std::memory_order_relaxed);
+  std::atomic_ref(narabi_vector_level).store(level, std::memory_order_relaxed);
   return level;
 }
 

@@ -12,6 +12,11 @@
 
 namespace narabi {
 
+struct VectorStatus {
+  uint32_t flags; ///< Those that vector instructions can raise, and lowerFlags can lower.
+  bool traps;
+};
+
 #ifdef __x86_64__
 // <cfenv> is several times slower, and knows neither flush-to-zero nor the denormal flag.
 
@@ -33,9 +38,10 @@ NARABI_INLINE void writeMxcsr(uint32_t value) {
   asm volatile("ldmxcsr %0" : : "m"(value) : "memory");
 }
 
-NARABI_INLINE bool trapsAreOn() {
+NARABI_INLINE VectorStatus vectorStatus() {
   constexpr uint32_t allMasked = 0x1f80;
-  return (readMxcsr() & allMasked) != allMasked;
+  const uint32_t status = readMxcsr();
+  return {status & AllFlags, (status & allMasked) != allMasked};
 }
 
 NARABI_INLINE FloatModes floatModes() {
@@ -50,15 +56,10 @@ NARABI_INLINE void resetFloatStatus(FloatModes modes) {
   asm volatile("fnclex; fldcw %0" : : "m"(modes.x87) : "memory");
 }
 
-/// Those of the flags that vector instructions can raise, and lowerFlags can lower.
-NARABI_INLINE uint32_t vectorFlags() {
-  return readMxcsr() & AllFlags;
-}
-
 NARABI_INLINE uint32_t raisedFlags() {
   uint16_t x87;
   asm volatile("fnstsw %0" : "=a"(x87) : : "memory");
-  return vectorFlags() | (x87 & AllFlags);
+  return vectorStatus().flags | (x87 & AllFlags);
 }
 
 NARABI_INLINE void raiseFlags(uint32_t flags) {
@@ -78,10 +79,6 @@ struct FloatModes {
 
 constexpr uint32_t OverflowOrInvalid = FE_OVERFLOW | FE_INVALID;
 
-NARABI_INLINE bool trapsAreOn() {
-  return fegetexcept() > 0;
-}
-
 NARABI_INLINE FloatModes floatModes() {
   return {fegetround()};
 }
@@ -95,8 +92,8 @@ NARABI_INLINE uint32_t raisedFlags() {
   return fetestexcept(FE_ALL_EXCEPT);
 }
 
-NARABI_INLINE uint32_t vectorFlags() {
-  return raisedFlags();
+NARABI_INLINE VectorStatus vectorStatus() {
+  return {raisedFlags(), fegetexcept() > 0};
 }
 
 NARABI_INLINE void raiseFlags(uint32_t flags) {

@@ -19,6 +19,8 @@ enum NarabiLimits : int64_t {
   NarabiStretch = 256,       ///< Scans judge accuracy, and may be cut, at multiples of this.
   NarabiSerialStrip = 512,   ///< Iterations staged at a time by one thread working alone.
   NarabiOrderedChunk = 8192, ///< The chunk of an ordered team with several threads.
+  NarabiShortestShared = 65536, ///< Shorter loops get no ordered team of several threads, unless forced.
+  NarabiLeastSharedWork = 16000, ///< In cycles. Less gets one chunk, as not even spinning workers would help.
   NarabiTeamWords = 32,      ///< A team is this many int64_t.
   NarabiChainWords = 16,     ///< A chain is this many int64_t, zero at first.
 };
@@ -32,6 +34,10 @@ struct NarabiTeam {
   int64_t chunks;
   int64_t chunkSize;
 };
+
+/// The CPU's level, as in a team, or 0 before the first plan. With it, generated code runs a loop of less than
+/// NarabiLeastSharedWork cycles without a plan. To Fortran it is a COMMON block.
+[[gnu::visibility("hidden")]] extern int32_t narabi_vector_level;
 
 /// Plans `trips` > 0 iterations of about `work` cycles in all. For even and uneven teams the chunks depend
 /// only on `trips`, `work` and `granule`, of which the chunk size is a multiple; little work gives one chunk.
@@ -75,6 +81,7 @@ enum NarabiScanFlags : int64_t {
   NarabiConstant = 8, ///< The coefficients `a` are single values, not streams.
   NarabiNegated = 16, ///< Use -a for a.
   NarabiTwoFactors = 32, ///< Use b[k] * c[k] for b[k]. Without it, `c` is not read.
+  NarabiUnshared = 64, ///< No team runs this loop, however many threads there are, so its bits need match none.
 };
 
 enum NarabiOperation : int64_t {

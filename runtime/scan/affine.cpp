@@ -3,6 +3,7 @@
 #include "scan/first_order.h"
 #include "scan/matrix.h"
 #include "scan/sum.h"
+#include "scan/windows.h"
 
 namespace narabi::NARABI_TARGET {
 namespace {
@@ -80,11 +81,18 @@ template <class Single> struct Interleaved : Single {
   }
 };
 
-template <class Form, class T> NARABI_INLINE void scanNear(const Call<T>& call, int64_t distance) {
+/// Products of integers are too slow for a sweep to gain.
+template <template <class, int> class Window> struct IfReal {
+  template <class Form, int Distance>
+  using Type = std::conditional_t<Real<typename Form::Value>, Window<Form, Distance>, NoWindow>;
+};
+
+template <class Form, template <class, int> class Window, class T>
+NARABI_INLINE void scanNear(const Call<T>& call, int64_t distance) {
   if (distance == 1)
-    scan(call, Form(call));
+    scan<Window<Form, 1>>(call, Form(call));
   else
-    scan(call, Interleaved<Form>(call));
+    scan<Window<Form, 2>>(call, Interleaved<Form>(call));
 }
 
 template <class T, bool Negated> NARABI_INLINE void scanVarying(const Call<T>& call, int64_t distance) {
@@ -92,7 +100,7 @@ template <class T, bool Negated> NARABI_INLINE void scanVarying(const Call<T>& c
   if (distance > 2)
     scanDistant<Varying<T, Rule>>(call, distance);
   else
-    scanNear<std::conditional_t<Real<T>, Varying<T, Rule>, VaryingInteger<T, Rule>>>(call, distance);
+    scanNear<std::conditional_t<Real<T>, Varying<T, Rule>, VaryingInteger<T, Rule>>, IfReal<VaryingWindow>::Type>(call, distance);
 }
 
 template <class T> NARABI_INLINE void scanConstant(const Call<T>& call, int64_t distance) {
@@ -101,7 +109,7 @@ template <class T> NARABI_INLINE void scanConstant(const Call<T>& call, int64_t 
   if (distance > 2)
     isSum ? scanDistant<Sum<T, false>>(call, distance) : scanDistant<Form>(call, distance);
   else
-    isSum ? scanNear<Sum<T, false>>(call, distance) : scanNear<Form>(call, distance);
+    isSum ? scanNear<Sum<T, false>, SumWindow>(call, distance) : scanNear<Form, IfReal<ConstantWindow>::Type>(call, distance);
 }
 
 } // namespace

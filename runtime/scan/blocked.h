@@ -3,14 +3,17 @@
 #pragma once
 
 #include "scan/stretch.h"
+#include "scan/sweep.h"
 
 namespace narabi::NARABI_TARGET {
 
-template <class Form> class BlockedScan {
+/// With a Window, each stretch that suits it is swept instead.
+template <class Form, class Window> class BlockedScan {
   using T = typename Form::Value;
   using State = typename Stretch<Form>::State;
   using Staging = typename Stretch<Form>::Staging;
 
+  static constexpr bool Sweeps = HasSweeps && !std::is_same_v<Window, NoWindow>;
   static constexpr bool Blocks = HasVectors && Form::Shortest < NeverBlocked;
   /// Linking is a chain of dependent steps, and replaying one stretch late gives the CPU other work
   /// meanwhile. With several inputs, the second staging area would cost more in the cache than that gains.
@@ -36,7 +39,7 @@ public:
 
 private:
   [[gnu::noinline]] static void runAlone(const Call<T>& call, Form& form) {
-    const Turn<T> turn(call);
+    Turn<T> turn(call);
     State state;
     turn.take(state.data(), Form::Width);
     const bool far =
@@ -52,8 +55,15 @@ private:
     };
     const int64_t stop = turn.walk([&](int64_t first, int count) NARABI_LAMBDA {
       int done = 0;
+      if constexpr (Sweeps)
+        if (count >= Sweep<Window>::Shortest)
+          if (done = Sweep<Window>(first, count).run(call, form, state); done != Sweep<Window>::Unsuited)
+            return done == 0 ? 0 : finish(call, form, first, count, done, state);
+      done = 0;
       if constexpr (Blocks) {
         if (count >= Form::Shortest) {
+          if (!turn.mayOverflow())
+            return 0;
           if constexpr (!ReplaysLate)
             replayLinked();
           Work& work = slots[linked == slots];
@@ -74,7 +84,8 @@ private:
   [[gnu::noinline]] static void runInTeam(const Call<T>& call, Form& form) {
     // Rows that would not fit in the second cache are staged again just before their replay.
     constexpr bool keepsRows = sizeof(Staging) * StretchesAhead <= size_t{128} * 1024;
-    const Turn<T> turn(call);
+    Turn<T> turn(call);
+    turn.mayOverflow();
     Stretch<Form> stretches[StretchesAhead];
     Staging staged[keepsRows ? StretchesAhead : 1];
     const auto stagingOf = [&](int64_t first) -> Staging& {
@@ -82,28 +93,46 @@ private:
     };
     // What lies past this chunk is another thread's.
     const auto prefetches = [&](int64_t first) { return first + PrefetchDistance < call.n; };
+    const auto countFrom = [&](int64_t first) {
+      return static_cast<int>(smaller<int64_t>(NarabiStretch, call.n - first));
+    };
     const auto summarise = [&](int64_t first) NARABI_LAMBDA {
-      const auto count = static_cast<int>(smaller<int64_t>(NarabiStretch, call.n - first));
-      stretches[first / NarabiStretch].summarise(call, form, first, count, stagingOf(first),
+      stretches[first / NarabiStretch].summarise(call, form, first, countFrom(first), stagingOf(first),
                                                  prefetches(first));
     };
+    std::conditional_t<Sweeps, Sweep<Window>, NoWindow> sweeps[StretchesAhead];
+    std::array<bool, StretchesAhead> swept{};
     warmCache(call, PrefetchDistance, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
-    for (int64_t first = 0; first + Form::Shortest <= call.n; first += NarabiStretch)
-      summarise(first);
+    for (int64_t first = 0, i = 0; first < call.n; first += NarabiStretch, ++i) {
+      if constexpr (Sweeps)
+        if (countFrom(first) >= Sweep<Window>::Shortest)
+          swept[i] = (sweeps[i] = Sweep<Window>(first, countFrom(first))).summarise(call, form);
+      if (!swept[i] && countFrom(first) >= Form::Shortest)
+        summarise(first);
+    }
 
     State state;
     turn.take(state.data(), Form::Width);
     const int64_t stop = turn.walk([&](int64_t first, int count) NARABI_LAMBDA {
-      const int done = count >= Form::Shortest ? stretches[first / NarabiStretch].link(form, state) : 0;
-      return finish(call, form, first, count, done, state);
+      const int64_t i = first / NarabiStretch;
+      if constexpr (Sweeps)
+        if (swept[i]) {
+          const int done = sweeps[i].link(call, form, state);
+          return done == 0 ? 0 : finish(call, form, first, count, done, state);
+        }
+      return finish(call, form, first, count, count >= Form::Shortest ? stretches[i].link(form, state) : 0, state);
     });
     turn.end(stop, state.data(), Form::Width);
 
-    for (int64_t first = 0; first < stop && first + Form::Shortest <= call.n && !call.has(NarabiLastOnly);
-         first += NarabiStretch) {
+    for (int64_t first = 0, i = 0; first < stop && !call.has(NarabiLastOnly); first += NarabiStretch, ++i) {
+      if constexpr (Sweeps)
+        if (swept[i])
+          sweeps[i].replay(call, form);
+      if (swept[i] || countFrom(first) < Form::Shortest)
+        continue;
       if constexpr (!keepsRows)
         summarise(first);
-      stretches[first / NarabiStretch].replay(call, form, stagingOf(first), prefetches(first));
+      stretches[i].replay(call, form, stagingOf(first), prefetches(first));
     }
   }
 
@@ -153,8 +182,9 @@ private:
   }
 };
 
-template <class Form> NARABI_INLINE void scan(const Call<typename Form::Value>& call, Form form) {
-  BlockedScan<Form>::run(call, form);
+template <class Window = NoWindow, class Form>
+NARABI_INLINE void scan(const Call<typename Form::Value>& call, Form form) {
+  BlockedScan<Form, Window>::run(call, form);
 }
 
 } // namespace narabi::NARABI_TARGET

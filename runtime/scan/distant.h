@@ -15,7 +15,7 @@ template <class Form> class DistantScan {
 
 public:
   [[gnu::noinline]] static void run(const Call<T>& call, const Form& form, int64_t distance) {
-    const Turn<T> turn(call);
+    Turn<T> turn(call);
     if (call.ticket >= 0 && call.range[0] == 0)
       warmCache(call, NarabiOrderedChunk, [&](auto load) NARABI_LAMBDA { form.fetch(load); });
     T state[MaxDistance];

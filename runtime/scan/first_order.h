@@ -9,6 +9,7 @@ namespace narabi::NARABI_TARGET {
 /// `Negated` is for streams of coefficients, where the sign folds into the multiply-add.
 template <class T, bool Negated = false> struct FirstOrder {
   static constexpr int Width = 1, Outputs = 1, Coefficients = 1, Addends = 1;
+  static constexpr int Sign = Negated ? -1 : 1;
   const T* a;
   const T* b;
   const T* c; ///< Null for one factor.

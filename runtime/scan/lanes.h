@@ -7,6 +7,7 @@
 
 #include <array>
 #include <type_traits>
+#include <utility>
 
 #define NARABI_LAMBDA __attribute__((always_inline))
 
@@ -39,6 +40,14 @@ template <int Count, class Body> NARABI_INLINE void unrolled(Body body) {
 template <class Word> NARABI_INLINE Word opaque(Word word) {
   asm("" : "+r"(word));
   return word;
+}
+
+/// Otherwise the compiler turns a shuffle of two copies into a general permutation, which is slower.
+template <class V> NARABI_INLINE V opaqueVector(V vector) {
+#ifdef __AVX2__
+  asm("" : "+x"(vector.raw));
+#endif
+  return vector;
 }
 
 /// `value` in every lane of an X.

@@ -1,5 +1,6 @@
 // x[k] = x[k-1] op b[k].
 #include "scan/sum.h"
+#include "scan/windows.h"
 
 #include <bit>
 #include <limits>
@@ -115,25 +116,33 @@ template <class T> struct RealProduct : Exact<T, NarabiProduct> {
   }
 };
 
+template <class Form> NARABI_INLINE void scanExactly(const Call<typename Form::Value>& call) {
+  scan<OperationWindow<Form, 1>>(call, Form(call));
+}
+
+template <class Form> NARABI_INLINE void scanSum(const Call<typename Form::Value>& call) {
+  scan<SumWindow<Form, 1>>(call, Form(call));
+}
+
 } // namespace
 
 template <class T> void scanOperation(const Call<T>& call, int64_t operation) {
   if (operation == NarabiSum)
-    return call.has(NarabiTwoFactors) ? scan(call, Sum<T, true>(call)) : scan(call, Sum<T, false>(call));
+    return call.has(NarabiTwoFactors) ? scanSum<Sum<T, true>>(call) : scanSum<Sum<T, false>>(call);
   if constexpr (Real<T>) {
     switch (operation) {
     case NarabiProduct: return scan(call, RealProduct<T>(call));
-    case NarabiMin: return scan(call, RealExtreme<T, NarabiMin>(call));
-    default: return scan(call, RealExtreme<T, NarabiMax>(call));
+    case NarabiMin: return scanExactly<RealExtreme<T, NarabiMin>>(call);
+    default: return scanExactly<RealExtreme<T, NarabiMax>>(call);
     }
   } else {
     switch (operation) {
     case NarabiProduct: return scan(call, Exact<T, NarabiProduct>(call));
-    case NarabiMin: return scan(call, Exact<T, NarabiMin>(call));
-    case NarabiMax: return scan(call, Exact<T, NarabiMax>(call));
-    case NarabiAnd: return scan(call, Exact<T, NarabiAnd>(call));
-    case NarabiOr: return scan(call, Exact<T, NarabiOr>(call));
-    default: return scan(call, Exact<T, NarabiXor>(call));
+    case NarabiMin: return scanExactly<Exact<T, NarabiMin>>(call);
+    case NarabiMax: return scanExactly<Exact<T, NarabiMax>>(call);
+    case NarabiAnd: return scanExactly<Exact<T, NarabiAnd>>(call);
+    case NarabiOr: return scanExactly<Exact<T, NarabiOr>>(call);
+    default: return scanExactly<Exact<T, NarabiXor>>(call);
     }
   }
 }

@@ -90,17 +90,6 @@ NARABI_INLINE void storePieces(const Pieces<T>& pieces, T* stream, const int64_t
   });
 }
 
-/// Stores two pieces that follow one another, as a whole vector for each segment.
-template <class T>
-NARABI_INLINE void storeJoined(const Pieces<T>& lower, const Pieces<T>& upper, T* stream,
-                               const int64_t* offsets) {
-  const Tag<T> d;
-  unrolled<PieceRows<T>>([&](int i) NARABI_LAMBDA {
-    hn::StoreU(hn::ConcatLowerLower(d, upper[i], lower[i]), d, stream + offsets[i]);
-    hn::StoreU(hn::ConcatUpperUpper(d, upper[i], lower[i]), d, stream + offsets[PieceRows<T> + i]);
-  });
-}
-
 /// Prefetches `Count` elements. Hardware prefetchers lose their way among the segments.
 template <int Count, class T> NARABI_INLINE void prefetch(const T* first) {
   constexpr int line = 64 / sizeof(T);

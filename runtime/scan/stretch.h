@@ -177,9 +177,6 @@ private:
     constexpr int together = abreast(Form::Width);
     const Form form = shared;
     const int64_t rows = layout->rows;
-    if constexpr (Form::Accumulates && Form::Width == 1 && Piece == 2 && Lanes<T> == 4)
-      if (rows >= 4 * Lanes<T>)
-        return replayAligned<Backward>(form, out, staging, far);
 
     for (int batch = 0; batch < Groups<T>; batch += together) {
       const auto offsets = offsetsOf<together>(batch);
@@ -215,34 +212,6 @@ private:
     unrolled<Form::Outputs>([&](int output)
                                 NARABI_LAMBDA { results[output] = transposed<T>(results[output]); });
     return results;
-  }
-
-  /// Stores limit a replay whose rows do not depend on one another. Such rows can be regrouped into whole,
-  /// aligned vectors, which halves that cost. The first and last vectors overlap their neighbours.
-  template <bool Backward>
-  NARABI_INLINE void replayAligned(const Form& form, T* out, const Staging& staging, bool far) const {
-    const int64_t last = layout->rows - Lanes<T>;
-    const auto offsets = offsetsOf<Groups<T>>(0);
-    auto states = slice<Groups<T>>(starts, 0);
-    T* const lowest = Backward ? out - Piece : out;
-    const auto write = [&](int64_t row) NARABI_LAMBDA {
-      unrolled<Groups<T>>([&](int group) NARABI_LAMBDA {
-        const auto piece = [&](int i) NARABI_LAMBDA {
-          return replayPiece<Backward>(form, states[group], &staging[row + int64_t{i} * Piece], group)[0];
-        };
-        storeJoined(piece(Backward), piece(!Backward), opaque(lowest + (Backward ? -row : row)),
-                    &offsets[group * Lanes<T>]);
-      });
-    };
-
-    const auto position = static_cast<int64_t>(reinterpret_cast<uintptr_t>(lowest) / sizeof(T));
-    const int64_t firstAligned = (Backward ? position : -position) & (Lanes<T> - 1);
-    for (int64_t row = firstAligned > 0 ? firstAligned - Lanes<T> : 0; row < last + Lanes<T>;
-         row += Lanes<T>) {
-      if (HWY_UNLIKELY(far))
-        unrolled<2>([&](int i) NARABI_LAMBDA { prefetchFor<Backward>(out, row + int64_t{i} * Piece); });
-      write(smaller(larger<int64_t>(row, 0), last));
-    }
   }
 };
 

@@ -8,8 +8,19 @@ namespace narabi::NARABI_TARGET {
 
 template <class T> class Turn {
 public:
-  /// To be made before any arithmetic.
-  NARABI_INLINE explicit Turn(const Call<T>& call) : call(call), earlierFlags(Real<T> ? vectorFlags() : 0) {}
+  NARABI_INLINE explicit Turn(const Call<T>& call) : call(call) {}
+
+  /// To be called before arithmetic that may overflow where the source's would not. False if that would trap.
+  /// Asking the CPU takes as long as 30 iterations.
+  NARABI_INLINE bool mayOverflow() {
+    if (Real<T> && !asked) {
+      const VectorStatus status = vectorStatus();
+      earlierFlags = status.flags;
+      traps = status.traps;
+      asked = true;
+    }
+    return !traps;
+  }
 
   /// Waits for the turn, and copies the `width` values of the state to `state`.
   NARABI_INLINE void take(T* state, int64_t width) const {
@@ -47,7 +58,7 @@ public:
       call.state[i] = state[i];
     if (stop < call.n) {
       // The caller's own code raises these again if they are due.
-      if constexpr (Real<T>)
+      if (asked)
         lowerFlags(OverflowOrInvalid & ~earlierFlags);
       leaveToCaller(call.chain(), stop, call.n, call.range);
       return;
@@ -59,7 +70,9 @@ public:
 
 private:
   const Call<T>& call;
-  uint32_t earlierFlags;
+  uint32_t earlierFlags = 0;
+  bool asked = false;
+  bool traps = false;
 };
 
 /// Where the `count` iterations from `first` start in each stream.

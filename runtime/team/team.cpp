@@ -18,7 +18,6 @@ constexpr double WorkPerChunk = 4000;
 
 /// Threads do a scan's first pass twice and wait for one another, so they need more work than other loops do.
 constexpr double OrderedWorkDiscount = 8;
-constexpr int64_t OrderedChunksPerThread = 4;
 
 /// Few enough that the chunks of a forced loop often have several iterations.
 constexpr int64_t ForcedChunks = 7;
@@ -62,7 +61,7 @@ void planForced(NarabiTeam& team, int64_t trips, int64_t schedule) {
 }
 
 void planOrdered(NarabiTeam& team, int64_t trips, double work) {
-  team.threads = threadsFor(work / OrderedWorkDiscount, trips / NarabiOrderedChunk / OrderedChunksPerThread);
+  team.threads = threadsFor(work / OrderedWorkDiscount, trips / (NarabiShortestShared / 2));
   if (team.threads > 1)
     cut(team, trips, NarabiOrderedChunk);
 }
@@ -123,8 +122,8 @@ using namespace narabi;
 
 void narabi_plan(NarabiTeam* team, const int64_t* trips, const double* work, const int64_t* granule,
                  const int64_t* schedule) {
-  *team = {trapsAreOn() ? 0 : vectorLevel(), 1, 1, roundUp(*trips, *granule)};
-  if (team->level > 0 && (*work >= LeastSharedWork || *work < 0))
+  *team = {vectorStatus().traps ? 0 : vectorLevel(), 1, 1, roundUp(*trips, *granule)};
+  if (team->level > 0 && (*work >= double{NarabiLeastSharedWork} || *work < 0))
     planShared(*reinterpret_cast<Team*>(team), *trips, *work, *granule, *schedule);
 }
 

@@ -17,7 +17,7 @@ namespace narabi {
 namespace {
 
 // In cycles.
-constexpr double WorkPerThread = LeastSharedWork / 2;
+constexpr double WorkPerThread = double{NarabiLeastSharedWork} / 2;
 constexpr double WorkPerIdleThread = 1000;
 constexpr double WorkToWake = 600e3;
 constexpr double WorkToIgnoreRest = 1e9;

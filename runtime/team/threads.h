@@ -5,9 +5,6 @@
 
 namespace narabi {
 
-/// Cycles of work below which not even spinning workers help.
-constexpr double LeastSharedWork = 16000;
-
 /// The most threads that the caller may start.
 int64_t threadLimit();
 

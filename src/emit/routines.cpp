@@ -48,8 +48,12 @@ public:
         if (argument->isArray() == arrays)
           out.line(declaration(argument, names.of(argument), attributes(argument), bounds(argument, true)));
     for (Var variable : variablesOf(routine.body))
-      if (std::ranges::find(routine.arguments, variable) == routine.arguments.end())
-        out.line(declaration(variable, names.of(variable), "", bounds(variable, false)));
+      if (std::ranges::find(routine.arguments, variable) == routine.arguments.end()) {
+        out.line(declaration(variable, names.of(variable), variable->isVolatile ? "volatile" : "",
+                             bounds(variable, false)));
+        if (variable->isRuntimes)
+          out.line("common /" + variable->name + "/ " + names.of(variable));
+      }
     for (const std::string& line : extra)
       out.line(line);
     out.statements(routine.body, notation);

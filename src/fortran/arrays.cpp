@@ -27,6 +27,10 @@ Value elemental(Expr element, const std::vector<Value>& operands) {
       result.extents = operand.extents;
     else if (operand.rank() != 0 && operand.rank() != result.rank())
       unsupported("it combines arrays of different ranks");
+    // Like gfortran, believe a constant extent first.
+    for (int d = 0; d < operand.rank(); ++d)
+      if (integerValue(operand.extents[d]) && !integerValue(result.extents[d]))
+        result.extents[d] = operand.extents[d];
   }
   return result;
 }

@@ -157,7 +157,7 @@ std::vector<Var> findPlace(Expr wanted, bool last, const Sweep& sweep, Block& co
   return places;
 }
 
-/// Sums squares, and scales them only where that has overflowed or lost digits.
+/// Sums squares, and scales them only where that has overflowed. gfortran never scales up either.
 Expr euclideanNorm(const Sweep& sweep, Block& code) {
   Expr x = sweep.element();
   const Type type = x->type;
@@ -167,15 +167,13 @@ Expr euclideanNorm(const Sweep& sweep, Block& code) {
   auto sumSquares = [&](Expr term, bool cold) {
     return sweep.loops({sweep.set(squares, add(read(squares), multiply(term, term)))}, cold);
   };
-  Expr safeMinimum = intrinsic("sqrt", type, {intrinsic("tiny", type, {zero})});
-  Expr unsafe = either(notFinite(read(squares)), less(read(squares), safeMinimum));
   Stmt findScale =
       sweep.loops({ifThen(greater(absolute(x), read(scale)), {sweep.set(scale, absolute(x))})}, true);
   Stmt rescale = ifThen(both(greater(read(scale), zero), logicalNot(notFinite(read(scale)))),
                         {sweep.set(squares, zero), sumSquares(divide(x, read(scale)), true)},
                         {sweep.set(scale, number(1, type))});
   code = {sweep.set(squares, zero), sweep.set(scale, number(1, type)), sumSquares(x, false),
-          ifThen(unsafe, {sweep.set(scale, zero), findScale, rescale})};
+          ifThen(notFinite(read(squares)), {sweep.set(scale, zero), findScale, rescale})};
   return multiply(read(scale), intrinsic("sqrt", type, {read(squares)}));
 }
 

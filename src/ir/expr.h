@@ -70,6 +70,9 @@ struct Variable {
   bool fragile = false;
   /// Only this procedure's own statements can see it.
   bool local = false;
+  bool isVolatile = false;
+  /// It is the runtime's variable of this name.
+  bool isRuntimes = false;
 
   int rank() const { return static_cast<int>(dimensions.size()); }
   bool isArray() const { return !dimensions.empty(); }

@@ -162,7 +162,8 @@ private:
   VarMap<std::vector<int>> runs; ///< The depth of each run that names a variable.
 };
 
-/// How many more of the innermost accesses are contiguous along the outer loop than along their own.
+} // namespace
+
 int preferenceForOuter(const analysis::Iteration& iteration) {
   std::size_t deepest = 1;
   for (const analysis::Access& access : iteration.accesses)
@@ -180,8 +181,6 @@ int preferenceForOuter(const analysis::Iteration& iteration) {
   }
   return votes;
 }
-
-} // namespace
 
 std::optional<Block> vectoriseAcross(const Stmt& outer, const VarSet& liveAfter, Context& context) {
   const analysis::Iteration& iteration = analysis::iterationOf(outer);

@@ -2,11 +2,15 @@
 // the results have the same bits.
 #pragma once
 
+#include "analysis/iteration.h"
 #include "optimize/context.h"
 
 #include <optional>
 
 namespace narabi::optimize {
+
+/// How many more of the innermost accesses are contiguous along the outer loop than along their own.
+int preferenceForOuter(const analysis::Iteration& iteration);
 
 /// For a nest whose arrays are contiguous along the outer index: the outer iterations become vector lanes.
 std::optional<ir::Block> vectoriseAcross(const ir::Stmt& outer, const ir::VarSet& liveAfter,

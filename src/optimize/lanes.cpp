@@ -5,6 +5,7 @@
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 #include "optimize/evaluate.h"
+#include "optimize/fences.h"
 
 #include <algorithm>
 
@@ -48,7 +49,7 @@ bool mayMeetNaN(const Fold& fold) {
 /// Lanes may end on zeros of both signs, and cannot tell which came first.
 bool mayTieOnZero(const Fold& fold) {
   return fold.isExtremum() && fold.type().isReal() && !isLocated(fold) &&
-         fold.onNaN != Fold::OnNaN::Unspecified && !isNonNegative(fold.term);
+         fold.onNaN != Fold::OnNaN::Unspecified && !fold.zerosAreAlike && !isNonNegative(fold.term);
 }
 
 /// Terms of one sign overflow in any order or in none.
@@ -226,6 +227,9 @@ private:
         code.push_back(assign(counted, number(1, counted->type)));
         body.push_back(assign(counted, add(read(counted), number(lanes, counted->type))));
       }
+    // Unrolled and jammed, the lanes would stay in memory.
+    if (lanes > narrow && !job.unrolled)
+      body.push_back(fence());
     Var start = temporary("start", indexType);
     code.push_back(assign(start, read(block)));
     code.push_back(doLoop(block, read(start), add(job.to, -lanes), body, lanes));

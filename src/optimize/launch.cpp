@@ -6,6 +6,7 @@
 #include "ir/print.h"
 #include "ir/traverse.h"
 #include "optimize/cost.h"
+#include "optimize/fences.h"
 #include "optimize/partials.h"
 #include "optimize/reasons.h"
 #include "optimize/stages.h"
@@ -22,15 +23,16 @@ using analysis::Fold;
 
 namespace {
 
-/// Vector code does about this many operations a cycle.
-constexpr int operationsPerCycle = 6;
+/// In vector code. Bounds that hold for every iteration overstate the work of an uneven loop.
+const char* const cyclesPerOperation = "0.16";
+const char* const cyclesPerUnevenOperation = "0.08";
 
 enum TeamField : std::int64_t { Level, Threads, Chunks, ChunkSize };
 
 bool backEndVectorises(const Stmt& loop) {
   const analysis::Iteration& iteration = analysis::iterationOf(loop);
   const auto& carried = analysis::dependencesOf(loop).carried;
-  const auto folds = analysis::findRecurrences(iteration.next, iteration.observed, {}).folds;
+  const auto folds = analysis::findRecurrences(iteration.next, iteration.observed, iteration.varying).folds;
   return folds.empty() &&
          std::ranges::all_of(carried,
                              [](const auto& d) { return d.distance && (d.isAnti() || *d.distance > 8); }) &&
@@ -38,6 +40,29 @@ bool backEndVectorises(const Stmt& loop) {
          std::ranges::any_of(iteration.accesses, [&](const auto& a) {
            return isContiguousAlong(a.element, iteration.counter.variable);
          });
+}
+
+/// Whether vector code may do floating-point operations that a condition would have skipped.
+bool maySpeculate(const Block& block, bool conditional = false) {
+  auto mayRaise = [](Expr node) {
+    return node->op != Op::Element && node->op != Op::Negate && node->op != Op::Parentheses &&
+           !isIntrinsic(node, "abs") &&
+           std::ranges::any_of(node->operands, [](Expr operand) { return operand->type.isFloating(); });
+  };
+  return std::ranges::any_of(block, [&](const Stmt& statement) {
+    return std::ranges::any_of(expressionsOf(*statement),
+                               [&](Expr value) {
+                                 return anyNode(value, [&](Expr node) {
+                                   return (conditional && mayRaise(node)) ||
+                                          (isIntrinsic(node, "merge") &&
+                                           (anyNode((*node)[0], mayRaise) || anyNode((*node)[1], mayRaise)));
+                                 });
+                               }) ||
+           std::ranges::any_of(childrenOf(*statement), [&](const Block* child) {
+             const bool cold = statement->as<Loop>() && statement->as<Loop>()->cold;
+             return !cold && maySpeculate(*child, conditional || statement->as<If>());
+           });
+  });
 }
 
 class Launcher {
@@ -103,15 +128,25 @@ private:
         product = multiply(product, convert(maximum(factor, integer(0)), real8Type));
       operations = add(operations, product);
     }
-    return divide(multiply(convert(read(trips), real8Type), operations),
-                  number(operationsPerCycle * (isUneven(iteration) ? 2 : 1), real8Type));
+    return multiply(convert(read(trips), real8Type),
+                    parentheses(multiply(operations, real(isUneven(iteration) ? cyclesPerUnevenOperation : cyclesPerOperation, real8Type))));
   }
 
   void plan(NarabiSchedule schedule, bool threaded) {
     result.isThreaded = threaded;
-    result.code.push_back(
-        call("narabi_plan", {read(team), read(trips), threaded ? estimatedCycles() : number(0, real8Type),
-                             integer(context.granule), integer(schedule)}));
+    Expr cycles = threaded ? estimatedCycles() : number(0, real8Type);
+    const Stmt ask =
+        call("narabi_plan", {read(team), read(trips), cycles, integer(context.granule), integer(schedule)});
+    // A plan asks the CPU whether traps are on, which takes as long as a short loop.
+    static const Var level = makeVariable({.name = "narabi_vector_level", .type = int4Type, .isRuntimes = true});
+    Expr mayShare = !threaded                   ? logical(false)
+                    : schedule == NarabiOrdered ? binary(Op::GreaterEqual, read(trips), integer(NarabiShortestShared))
+                                                : binary(Op::GreaterEqual, cycles, number(NarabiLeastSharedWork, real8Type));
+    const Block alone = {assign(field(Level), read(level)), assign(field(Threads), integer(1)),
+                         assign(field(Chunks), integer(1))};
+    result.code.push_back(context.settings.ignoreCost || maySpeculate(loop.body)
+                              ? ask
+                              : ifThen(either(equal(read(level), integer(0)), mayShare), {ask}, alone));
     result.code.push_back(giveUpIf(less(field(Level), integer(context.settings.userNamedCpu ? 1 : 2))));
     result.code.push_back(makeStmt(ChooseVersion{result.kernel.name, greater(field(Level), integer(2))}));
   }
@@ -147,7 +182,7 @@ private:
       if (results.contains(input))
         copyOut.push_back(assign(dummy, read(input)));
     }
-    append(kernel.body, body);
+    append(kernel.body, fenceMaskedGroups(body));
     append(kernel.body, copyOut);
   }
 

@@ -60,7 +60,7 @@ public:
 
   std::optional<Outlined> run() {
     Outline& outline = result.outline;
-    const Block prepared = prepare({site});
+    const Block prepared = prepare({site}, live);
     const Storage storage(whole, flat);
     outline.entry.body = storage.guards();
     append(outline.entry.body, launchLoops(prepared, live));

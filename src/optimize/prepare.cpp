@@ -1,10 +1,14 @@
 #include "optimize/prepare.h"
 
 #include "analysis/conflict.h"
+#include "analysis/dependences.h"
+#include "analysis/liveness.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
 #include "ir/print.h"
 #include "ir/traverse.h"
+#include "optimize/across.h"
+#include "optimize/cost.h"
 
 #include <algorithm>
 
@@ -123,6 +127,36 @@ void cacheSearchKey(Surrounded& nest) {
   }
 }
 
+/// `do j; do i; y(i) = y(i) + a(i,j)*x(j)`: with the independent loop outside, threads start once and not for
+/// each j. Vectorising across its iterations later moves it inside again, a block at a time.
+Stmt hoistIndependentLoop(const Stmt& statement, const VarSet& live) {
+  const Loop& outer = *statement->as<Loop>();
+  const auto* inner = outer.body.size() == 1 ? outer.body[0]->as<Loop>() : nullptr;
+  if (!inner || containsLoop(inner->body) || outer.settled || outer.subject.empty() || inner->subject.empty() ||
+      analysis::dependencesOf(statement).carried.empty() ||
+      std::ranges::any_of(writtenBy({statement}), [&](Var v) { return live.contains(v); }) ||
+      std::ranges::any_of(expressionsOf(*outer.body[0]), [&](Expr bound) { return mentions(bound, outer.index); }))
+    return statement;
+  Loop below = outer;
+  below.body = inner->body;
+  Loop above = *inner;
+  above.body = {replaceKind(statement, below)};
+  Stmt swapped = replaceKind(outer.body[0], above);
+  const analysis::Iteration& iteration = analysis::iterationOf(swapped);
+  const analysis::Dependences& dependences = analysis::dependencesOf(swapped);
+  const bool carriesScalars = std::ranges::any_of(analysis::exposedIn(inner->body), [&](Var v) {
+    return !v->isArray() && writtenBy(inner->body).contains(v);
+  });
+  const bool contiguous = std::ranges::all_of(iteration.accesses, [&](const analysis::Access& access) {
+    Var counter = iteration.counter.variable;
+    return !mentions(access.element, counter) || isContiguousAlong(access.element, counter);
+  });
+  return dependences.carried.empty() && dependences.conditions.empty() && !carriesScalars && contiguous &&
+                 preferenceForOuter(iteration) > 0
+             ? swapped
+             : statement;
+}
+
 } // namespace
 
 Block flatten(const Block& block) {
@@ -133,8 +167,11 @@ Block flatten(const Block& block) {
   });
 }
 
-Block prepare(const Block& block) {
-  return rewriteStmts(flatten(block), [](const Stmt& statement) {
+Block prepare(const Block& block, const VarSet& liveAfter) {
+  Block flat = flatten(block);
+  if (flat.back()->as<Loop>())
+    flat.back() = hoistIndependentLoop(flat.back(), liveAfter);
+  return rewriteStmts(flat, [](const Stmt& statement) {
     const auto* loop = statement->as<Loop>();
     if (!loop || loop->requirement != Loop::Requirement::None)
       return Block{statement};

@@ -8,6 +8,9 @@ namespace narabi::optimize {
 /// Whether the runtime has a scan for `fold`, once a complex state is split into its parts.
 bool hasLibraryScan(const analysis::Fold& fold);
 
+/// The fewest iterations for which that scan beats the serial loop.
+std::int64_t scanBreakEven(const analysis::Fold& fold);
+
 /// The part of a call that says what is scanned.
 struct ScanCall {
   std::string name;

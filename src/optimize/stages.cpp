@@ -24,7 +24,8 @@ namespace {
 
 /// Buffers live on the stack, of which an OpenMP worker may have only two megabytes.
 constexpr std::int64_t maxBufferBytes = std::int64_t{768} * 1024;
-constexpr std::int64_t scanBreakEven = 48;
+constexpr std::int64_t splitBreakEven = 64;
+constexpr std::int64_t compactionBreakEven = 400;
 
 enum class Method { Library, Lanes, Delay, Counter, Serial };
 
@@ -158,11 +159,13 @@ private:
 
   void inTurn(const Fold& fold, const Block& body) {
     const Carrier carrier = carry(fold);
-    if (strip.isShared())
-      strip.code.push_back(call("narabi_await", {read(carrier.chain), strip.ticket()}));
+    auto inTeam = [&](const char* action) {
+      return ifThen(binary(Op::GreaterEqual, strip.ticket(), integer(0)),
+                    {call(action, {read(carrier.chain), strip.ticket()})});
+    };
+    strip.code.push_back(inTeam("narabi_await"));
     append(strip.code, withState(carrier, body));
-    if (strip.isShared())
-      strip.code.push_back(call("narabi_pass", {read(carrier.chain), strip.ticket()}));
+    strip.code.push_back(inTeam("narabi_pass"));
   }
 
   /// Takes over the store of the fold's value, if nothing later needs the array's old contents or the
@@ -209,7 +212,11 @@ private:
 
     Var range = temporaryArray("range", indexType, 0, 1);
     auto bound = [&](int i) { return element(range, {integer(i)}); };
-    std::vector<Expr> arguments = {read(carrier.chain), strip.ticket(), strip.length(), integer(scan.flags),
+    Expr unshared = !strip.isShared() ? logical(true)
+                    : context.settings.ignoreCost ? logical(false)
+                                                  : less(flow.iteration->counter.trips, integer(NarabiShortestShared));
+    Expr flags = merge(integer(scan.flags | NarabiUnshared), integer(scan.flags), unshared);
+    std::vector<Expr> arguments = {read(carrier.chain), strip.ticket(), strip.length(), flags,
                                    read(range)};
     Expr state = carrier.homes[0].element;
     arguments.insert(arguments.end(),
@@ -397,14 +404,26 @@ void report(const Stmt& loop, const analysis::Dataflow& flow, Context& context) 
     }
   }
   context.did(loop, "vector", "");
-  context.gainsFrom(scanBreakEven);
+}
+
+/// Each stage has its own start to pay for.
+std::int64_t breakEvenOf(const analysis::Dataflow& flow, const Context& context) {
+  std::int64_t trips = splitBreakEven;
+  for (const Fold& fold : flow.recurrences.folds)
+    if (const Method method = methodFor(fold, flow, context); method == Method::Library)
+      trips = std::max(trips, scanBreakEven(fold));
+    else if (method == Method::Counter)
+      trips = std::max(trips, compactionBreakEven);
+  return trips;
 }
 
 } // namespace
 
 std::optional<Stages> splitIntoStages(const Stmt& loop, const analysis::Dataflow& flow, Expr from, Expr to,
                                       Var ticket, Context& context) {
-  if (!context.settings.ignoreCost && !paysOff(loop, flow, context))
+  const std::int64_t breakEven = breakEvenOf(flow, context);
+  if (!context.settings.ignoreCost &&
+      (!paysOff(loop, flow, context) || integerValue(flow.iteration->counter.trips).value_or(breakEven) < breakEven))
     return std::nullopt;
   Var usable = flow.ordering.empty() ? ticket : nullptr;
   auto stages = StageWriter(flow, usable, context).run(from, to);
@@ -412,6 +431,8 @@ std::optional<Stages> splitIntoStages(const Stmt& loop, const analysis::Dataflow
     stages = StageWriter(flow, usable = nullptr, context).run(from, to);
   if (stages) {
     stages->mayThread = usable != nullptr;
+    stages->breakEven = context.settings.ignoreCost ? 1 : breakEven;
+    context.gainsFrom(breakEven);
     report(loop, flow, context);
   }
   return stages;

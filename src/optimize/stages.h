@@ -12,6 +12,7 @@ struct Stages {
   ir::Block body;
   ir::Block finish;
   bool mayThread = false;
+  std::int64_t breakEven = 0; ///< Shorter loops are better off as they were.
 };
 
 /// `body` runs iterations `from` to `to` - 1. With a `ticket`, threads may run it on different chunks at

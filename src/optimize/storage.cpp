@@ -16,6 +16,9 @@ using Sharing = Variable::Sharing;
 
 namespace {
 
+/// The number of pairs grows as the square of the variables, and so would the time to compile their tests.
+constexpr std::int64_t mostPairsInline = 8;
+
 bool isUsers(Var variable) {
   return variable->origin != Variable::Origin::Temporary;
 }
@@ -117,6 +120,47 @@ void Storage::flatten(Var array) {
   checks.push_back(returnIf(unsuitable));
 }
 
+Storage::Span Storage::spanOf(const analysis::Iteration& whole, Var variable) {
+  std::vector<Expr> least;
+  std::vector<Expr> greatest;
+  for (int d = 0; d < variable->rank(); ++d) {
+    const analysis::Range range = extentTouched(whole, variable, d);
+    least.push_back(range.least);
+    greatest.push_back(range.greatest);
+  }
+  if (!variable->isArray())
+    places[variable] = temporary(variable->name + "_place", variable->type);
+  auto at = [&](const std::vector<Expr>& subscripts) {
+    return addressOf(variable->isArray() ? element(variable, subscripts) : read(places[variable]));
+  };
+  return {variable, at(least), add(at(greatest), variable->type.bytes())};
+}
+
+Block Storage::compareInline(const std::vector<Span>& spans, std::int64_t writtenCount) {
+  Block code;
+  for (auto a = spans.begin(); a != spans.begin() + writtenCount; ++a)
+    for (auto b = a + 1; b != spans.end(); ++b)
+      if (mayOverlap(a->variable, b->variable))
+        code.push_back(returnIf(less(maximum(a->begin, b->begin), minimum(a->end, b->end))));
+  return code;
+}
+
+Block Storage::compareInRuntime(const std::vector<Span>& spans, std::int64_t writtenCount) {
+  Var words = temporaryArray("spans", indexType, 0, 3 * std::ssize(spans) - 1);
+  std::vector<std::string> groups;
+  Block code;
+  for (const auto& [variable, begin, end] : spans) {
+    groups.push_back(variable->object.empty() ? "#" + std::to_string(variable->id) : variable->object);
+    for (Expr word : {begin, end, integer(std::ranges::find(groups, groups.back()) - groups.begin())})
+      code.push_back(assign(element(words, {integer(std::ssize(code))}), word));
+  }
+  Var overlap = temporary("overlap", indexType);
+  code.push_back(
+      call("narabi_overlap", {read(words), integer(std::ssize(spans)), integer(writtenCount), read(overlap)}));
+  code.push_back(returnIf(notEqual(read(overlap), integer(0))));
+  return code;
+}
+
 void Storage::guardOverlaps(const analysis::Iteration& whole, const VarSet& variables,
                             const VarSet& written) {
   std::vector<Var> involved;
@@ -127,33 +171,15 @@ void Storage::guardOverlaps(const analysis::Iteration& whole, const VarSet& vari
   if (involved.empty())
     return;
   const auto readOnly = std::ranges::partition(involved, [&](Var v) { return written.contains(v); });
-  Var spans = temporaryArray("spans", indexType, 0, 3 * std::ssize(involved) - 1);
-  std::vector<std::string> groups;
+  const auto writtenCount = readOnly.begin() - involved.begin();
+  std::vector<Span> spans;
   std::vector<std::string> names;
-  std::int64_t filled = 0;
   for (Var variable : involved) {
-    std::vector<Expr> least;
-    std::vector<Expr> greatest;
-    for (int d = 0; d < variable->rank(); ++d) {
-      const analysis::Range range = extentTouched(whole, variable, d);
-      least.push_back(range.least);
-      greatest.push_back(range.greatest);
-    }
-    if (!variable->isArray())
-      places[variable] = temporary(variable->name + "_place", variable->type);
-    auto at = [&](const std::vector<Expr>& subscripts) {
-      return addressOf(variable->isArray() ? element(variable, subscripts) : read(places[variable]));
-    };
-    groups.push_back(variable->object.empty() ? "#" + std::to_string(variable->id) : variable->object);
-    for (Expr word : {at(least), add(at(greatest), variable->type.bytes()),
-                      integer(std::ranges::find(groups, groups.back()) - groups.begin())})
-      checks.push_back(assign(element(spans, {integer(filled++)}), word));
+    spans.push_back(spanOf(whole, variable));
     names.push_back(quote(variable));
   }
-  Var overlap = temporary("overlap", indexType);
-  checks.push_back(call("narabi_overlap", {read(spans), integer(std::ssize(involved)),
-                                           integer(readOnly.begin() - involved.begin()), read(overlap)}));
-  checks.push_back(returnIf(notEqual(read(overlap), integer(0))));
+  const auto pairs = writtenCount * (2 * std::ssize(involved) - writtenCount - 1) / 2;
+  append(checks, pairs <= mostPairsInline ? compareInline(spans, writtenCount) : compareInRuntime(spans, writtenCount));
   descriptions.push_back("What is written overlaps nothing else among " + join(names) + ".");
 }
 

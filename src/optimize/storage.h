@@ -28,6 +28,16 @@ private:
     std::vector<ir::Expr> strides;   ///< In elements.
   };
 
+  /// The addresses of the first byte that is touched, and of the byte after the last.
+  struct Span {
+    ir::Var variable;
+    ir::Expr begin;
+    ir::Expr end;
+  };
+
+  Span spanOf(const analysis::Iteration& whole, ir::Var variable);
+  static ir::Block compareInline(const std::vector<Span>& spans, std::int64_t writtenCount);
+  static ir::Block compareInRuntime(const std::vector<Span>& spans, std::int64_t writtenCount);
   void flatten(ir::Var array);
   void guardOverlaps(const analysis::Iteration& whole, const ir::VarSet& variables,
                      const ir::VarSet& written);

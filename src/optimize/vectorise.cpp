@@ -8,6 +8,7 @@
 #include "optimize/cost.h"
 #include "optimize/evaluate.h"
 #include "optimize/reasons.h"
+#include "optimize/search.h"
 #include "optimize/stages.h"
 #include "optimize/triangular.h"
 
@@ -24,7 +25,6 @@ namespace {
 
 constexpr std::int64_t laneBreakEven = 32;
 constexpr std::int64_t shortestForLanes = 16;
-constexpr std::int64_t shortestForStages = 40;
 /// How often a search that can stop early looks up.
 constexpr std::int64_t settlingInterval = 256;
 constexpr int largestInterleavedBody = 120;
@@ -55,7 +55,7 @@ Block inLanes(const Stmt& statement, LaneJob job, const Dataflow& flow, Context&
   context.granule = std::max<std::int64_t>(context.granule, 64);
   Expr settled = statement->as<Loop>()->settled;
   if (!settled)
-    return emitLanes(job);
+    return emitSearch(job, context.settings.ignoreCost);
   Var part = temporary("part", indexType);
   Expr to = std::exchange(job.to, minimum(add(read(part), settlingInterval), job.to));
   job.from = read(part);
@@ -76,15 +76,14 @@ std::optional<Block> innermost(const Stmt& statement, const VarSet& live, Contex
       return std::nullopt;
     code = inLanes(statement, *job, *flow, context);
   } else {
-    const bool excluded = statement->as<Loop>()->settled || isTooShort(statement, shortestForStages, context);
     const auto stages =
-        excluded ? std::nullopt : splitIntoStages(statement, *flow, integer(0), trips, nullptr, context);
+        statement->as<Loop>()->settled ? std::nullopt : splitIntoStages(statement, *flow, integer(0), trips, nullptr, context);
     if (!stages)
       return std::nullopt;
     for (const Block* part : {&stages->setup, &stages->body, &stages->finish})
       append(code, *part);
     applies =
-        both(binary(Op::GreaterEqual, trips, integer(context.settings.ignoreCost ? 1 : shortestForStages)),
+        both(binary(Op::GreaterEqual, trips, integer(stages->breakEven)),
              applies);
   }
   append(code, finalValues(statement, live));
@@ -142,7 +141,7 @@ std::optional<Block> nest(const Stmt& statement, const VarSet& live, Context& co
     if (scans && !iteration.isInvariant(innerTrips[0]))
       return std::nullopt;
     if (scans)
-      applies = both(applies, less(innerTrips[0], integer(2 * shortestForStages)));
+      applies = both(applies, less(innerTrips[0], integer(2 * trial.breakEven)));
     if (!isLogical(applies, false))
       code = interleave(statement, live, context);
   }

@@ -43,8 +43,14 @@ protected:
     return expected;
   }
 
+  static Outcome<T> unshared(Recurrence<T> loop) {
+    loop.shape.flags |= NarabiUnshared | NarabiInPlace;
+    return loop.scanned();
+  }
+
   static void expectSerialBits(const Recurrence<T>& loop) {
     EXPECT_TRUE(sameResults(scanEveryWay(loop), loop.serial())) << loop.shape.name();
+    EXPECT_TRUE(sameResults(unshared(loop), loop.serial())) << loop.shape.name();
   }
 
   /// Returns the share of iterations left to the caller.
@@ -53,9 +59,9 @@ protected:
     const auto outcome = scanEveryWay(loop);
     // A stream of equal coefficients is rounded the same way in every segment.
     const long double bias = loop.shape.has(NarabiConstant) ? 0 : static_cast<long double>(loop.n) / 8;
-    EXPECT_LE(worstError(outcome, precise, window),
-              8 * worstError(loop.serial(), precise, window) + 32 + bias)
-        << loop.shape.name() << " a " << loop.a[0][0];
+    for (const auto& each : {outcome, unshared(loop)})
+      EXPECT_LE(worstError(each, precise, window), 8 * worstError(loop.serial(), precise, window) + 32 + bias)
+          << loop.shape.name() << " a " << loop.a[0][0];
     return static_cast<double>(outcome.leftToCaller) / static_cast<double>(loop.n);
   }
 
@@ -88,6 +94,16 @@ TYPED_TEST(Accuracy, BenignGrowthAndDecayStayFast) {
       this->scatter(noisy.b[0], -1, 1);
       this->expectAccurateAndFast(noisy, 64);
     }
+}
+
+TYPED_TEST(Accuracy, AZeroCoefficientForgetsAllBeforeIt) {
+  auto loop = this->steady(Affine, {1}, 0, {0});
+  this->scatter(loop.b[0], 1, 2);
+  for (int64_t k = 5; k < Length; k += 7)
+    loop.a[0][k] = loop.b[0][k] = 0;
+  for (const auto& values : {this->scanEveryWay(loop).out[0], this->unshared(loop).out[0]})
+    for (int64_t k = 5; k < Length; k += 7)
+      ASSERT_EQ(values[k], 0) << k;
 }
 
 TYPED_TEST(Accuracy, OverflowOfCoefficientsAloneDoesNotShow) {
@@ -141,8 +157,8 @@ TYPED_TEST(Accuracy, ASumOfTermsOfOneSignIsMonotonic) {
   auto loop = this->steady({Family::Operation, NarabiSum}, {}, 0, {0});
   this->scatter(loop.b[0], -3, 1);
   std::replace_if(loop.b[0].begin(), loop.b[0].end(), [](TypeParam term) { return term < 0; }, 0);
-  const auto sums = loop.scanned().out[0];
-  EXPECT_TRUE(std::is_sorted(sums.begin(), sums.end()));
+  for (const auto& sums : {loop.scanned().out[0], this->unshared(loop).out[0]})
+    EXPECT_TRUE(std::is_sorted(sums.begin(), sums.end()));
 }
 
 TYPED_TEST(Accuracy, SumsAndProductsKeepTheSignOfZero) {

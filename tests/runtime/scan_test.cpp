@@ -78,7 +78,8 @@ TYPED_TEST(Scan, AgreesWithTheSerialLoopAtEveryLength) {
   for (const Shape shape : allShapes<TypeParam>())
     for (const int64_t n : lengthsAroundBoundaries()) {
       SCOPED_TRACE(shape.name() + " n " + std::to_string(n));
-      const auto loop = randomRecurrence<TypeParam>(shape, n);
+      auto loop = randomRecurrence<TypeParam>(shape, n);
+      loop.shape.flags |= n / 4 % 2 == 0 ? int64_t{NarabiUnshared} : 0;
       const auto outcome = loop.scanned({.guardEnd = n / 2 % 2 == 0});
       const bool selects = shape.family == Family::Operation && shape.parameter >= NarabiMin;
       if (std::is_integral_v<TypeParam> || selects) {

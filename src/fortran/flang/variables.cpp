@@ -26,6 +26,25 @@ bool isAssociateName(const Symbol& symbol) {
   return symbol.has<semantics::AssocEntityDetails>();
 }
 
+/// Flang gives an associate name these attributes of its selector, and gfortran does not.
+bool isAllocatableOrPointer(const Symbol& symbol) {
+  return !isAssociateName(symbol) && semantics::IsAllocatableOrPointer(symbol);
+}
+
+bool hasSeveralResults(const semantics::Scope& scope) {
+  return std::count_if(scope.begin(), scope.end(),
+                       [](const auto& entry) { return semantics::IsFunctionResult(*entry.second); }) > 1;
+}
+
+/// A scalar can go by another name while a kernel is called, but bounds and components are spelled out.
+void requireDistinctName(const std::vector<PartReference>& parts) {
+  static const std::set<std::string> needed = {"abs",  "allocated", "associated", "huge", "int",     "kind",
+                                               "lbound", "max",     "merge",      "min",  "present", "ubound"};
+  const std::string name = parts.front().name->ToString();
+  if (needed.count(name) != 0 && (parts.size() > 1 || symbolOf(parts.front()).Rank() > 0))
+    unsupported("`" + name + "` hides an intrinsic that the call of a kernel needs", "Rename `" + name + "`.");
+}
+
 void requireOrdinary(const PartReference& part) {
   const std::string name = "`" + part.name->ToString() + "`";
   if (!part.name->symbol)
@@ -38,8 +57,11 @@ void requireOrdinary(const PartReference& part) {
     unsupported(name + " is VOLATILE, ASYNCHRONOUS or a coarray");
   if (symbol.test(Symbol::Flag::CrayPointer))
     unsupported(name + " is a Cray pointer");
-  if (object && object->IsAssumedRank())
+  const auto* associate = symbol.detailsIf<semantics::AssocEntityDetails>();
+  if ((object && object->IsAssumedRank()) || (associate && (associate->IsAssumedRank() || associate->IsAssumedSize())))
     unsupported(name + " has an assumed rank");
+  if (semantics::IsFunctionResult(symbol) && symbol.Rank() > 0 && hasSeveralResults(symbol.owner()))
+    unsupported(name + " is one of the results of a function with ENTRY statements");
 }
 
 Sharing sharingOf(const std::vector<PartReference>& parts) {
@@ -52,7 +74,7 @@ Sharing sharingOf(const std::vector<PartReference>& parts) {
   for (const PartReference& part : parts)
     if (has(part, Attr::POINTER) || has(part, Attr::TARGET))
       return Sharing::Target;
-  if (semantics::FindEquivalenceSet(base))
+  if (semantics::FindEquivalenceSet(base) || (semantics::IsFunctionResult(base) && hasSeveralResults(base.owner())))
     return Sharing::Target;
   return semantics::IsDummy(base) ? Sharing::Argument : Sharing::None;
 }
@@ -100,7 +122,7 @@ std::size_t Variables::anchorOf(const std::vector<PartReference>& parts) {
   std::size_t anchor = 0;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     requireOrdinary(parts[i]);
-    if (semantics::IsAllocatableOrPointer(symbolOf(parts[i])))
+    if (isAllocatableOrPointer(symbolOf(parts[i])))
       anchor = i;
   }
   return anchor;
@@ -108,6 +130,7 @@ std::size_t Variables::anchorOf(const std::vector<PartReference>& parts) {
 
 ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
   const std::size_t anchor = anchorOf(parts);
+  requireDistinctName(parts);
   ir::Variable variable;
   variable.origin = ir::Variable::Origin::User;
   variable.selectors = selectors;
@@ -119,7 +142,7 @@ ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::V
     path += name;
     if (has(parts[i], Attr::OPTIONAL))
       variable.availability.push_back("present(" + path + ")");
-    if (semantics::IsAllocatableOrPointer(symbolOf(parts[i])))
+    if (isAllocatableOrPointer(symbolOf(parts[i])))
       variable.availability.push_back((has(parts[i], Attr::POINTER) ? "associated(" : "allocated(") + path +
                                       ")");
     // An undefined pointer can look associated. Only an array that is never dereferenced here is safe.
@@ -166,6 +189,8 @@ ir::Var Variables::describe(const std::vector<PartReference>& parts, ir::Variabl
             object ? &(upper ? object->shape()[d].ubound() : object->shape()[d].lbound()) : nullptr;
         if (declared && declared->isStar())
           return nullptr;
+        if (declared && !upper && declared->isColon() && semantics::IsAssumedShape(symbolOf(parts[i])))
+          return ir::integer(1);
         if (const auto constant = declared ? constantBound(*declared) : std::nullopt) {
           if (!subscripted && (upper ? d + 1 < variable.spelling[i].rank : *constant != 1 && *constant != 0))
             assumed.push_back(inquiry + ") == " + std::to_string(*constant));
