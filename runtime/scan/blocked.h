@@ -28,6 +28,9 @@ template <class Form, class Window> class BlockedScan {
 
 public:
   NARABI_INLINE static void run(const Call<T>& call, Form form) {
+    if constexpr (Sweeps)
+      if (sweepWhole(call, form))
+        return;
     if (call.ticket >= 0 && call.range[0] == 0) {
       if constexpr (Blocks)
         if (call.n <= NarabiOrderedChunk)
@@ -38,6 +41,23 @@ public:
   }
 
 private:
+  /// With no team to agree with and no inputs to lose, a call need not be cut into stretches at first.
+  NARABI_INLINE static bool sweepWhole(const Call<T>& call, Form& form) {
+    if (!call.has(NarabiUnshared) || call.range[0] != 0 || call.chain().suspicion != 0 ||
+        Sweep<Window>::needsScratch(call) || call.n < Sweep<Window>::Shortest || call.n > NarabiShortestShared)
+      return false;
+    Turn<T> turn(call);
+    State state;
+    turn.take(state.data(), Form::Width);
+    const int count = static_cast<int>(call.n);
+    const int done = Sweep<Window>(0, count).run(call, form, state);
+    // Integers never fail, so they may be in place.
+    if (done <= 0 || finish(call, form, 0, count, done, state) < count)
+      return false;
+    turn.end(count, state.data(), Form::Width);
+    return true;
+  }
+
   [[gnu::noinline]] static void runAlone(const Call<T>& call, Form& form) {
     Turn<T> turn(call);
     State state;

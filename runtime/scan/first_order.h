@@ -25,10 +25,17 @@ template <class T, bool Negated = false> struct FirstOrder {
     return std::array<decltype(load(b)), 1>{withFactor(load, load(b))};
   }
 
-  /// In a * (c - x) one stream is both the coefficient and a factor, and is loaded once.
+  /// As in a * (c - x).
+  NARABI_INLINE bool coefficientIsFactor() const { return c && b == a; }
+
+  /// What two such steps make of 0, in one operation less than the general way.
+  template <class V> NARABI_INLINE static V twoSteps(V a, V c, V olderA, V olderC) {
+    return a * mulAdd(Negated ? negative(olderA) : olderA, olderC, c);
+  }
+
   NARABI_INLINE auto row(auto load) const {
     const auto coefficient = load(a);
-    return std::array{coefficient, withFactor(load, c && b == a ? coefficient : load(b))};
+    return std::array{coefficient, withFactor(load, coefficientIsFactor() ? coefficient : load(b))};
   }
 
   // NOLINTBEGIN(bugprone-branch-clone): each copy of the loop is compiled for its own case.

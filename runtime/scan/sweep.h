@@ -60,6 +60,12 @@ public:
   NARABI_INLINE Sweep() = default;
   NARABI_INLINE Sweep(int64_t first, int count) : first(first), covered(count / Lanes<T> * Lanes<T>) {}
 
+  /// Outputs wait apart if a distrusted stretch would need the inputs that they replace. Otherwise a sweep may
+  /// be longer than a stretch.
+  NARABI_INLINE static bool needsScratch(const Call<T>& call) {
+    return call.has(NarabiLastOnly) || (Real<T> && call.has(NarabiInPlace));
+  }
+
   /// All three phases at once. Says how many iterations are done.
   NARABI_INLINE int run(const Call<T>& call, Single& form, State& state) {
     start = spread(call, state);
@@ -145,10 +151,8 @@ private:
     return covered;
   }
 
-  /// Outputs wait in `scratch` if a distrusted stretch would need the inputs that they replace.
   NARABI_INLINE T* target(const Call<T>& call, T* scratch) const {
-    const bool waits = call.has(NarabiLastOnly) || (Real<T> && call.has(NarabiInPlace));
-    return waits ? scratch : call.out + lowestIndex(call, first, covered);
+    return needsScratch(call) ? scratch : call.out + lowestIndex(call, first, covered);
   }
 
   NARABI_INLINE void publish(const Call<T>& call, const T* written, const T* scratch) const {
@@ -208,7 +212,6 @@ private:
     };
     form.specialise([&]() NARABI_LAMBDA {
       step(std::true_type());
-#pragma GCC unroll 2
       while (row != stop)
         step(std::false_type());
     });

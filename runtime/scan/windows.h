@@ -169,7 +169,10 @@ template <class Form, int Lag> struct VaryingWindow : WindowDefaults<Form, Lag> 
     else
       older = form.fetch([&](const T* stream) NARABI_LAMBDA { return load(stream, Lag); });
     std::array added{older[1]};
-    form.step(added, row);
+    if (!First && form.rule.coefficientIsFactor())
+      added[0] = form.rule.twoSteps(row[0], load(form.rule.c), older[0], load(form.rule.c, Lag));
+    else
+      form.step(added, row);
     map = {row[0] * older[0], added[0]};
     forEachDoubling<2 * Lag, T>([&](auto length) NARABI_LAMBDA {
       const Map last = std::exchange(previous[length], map);

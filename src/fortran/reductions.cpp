@@ -40,8 +40,14 @@ public:
     Block nest = value.setup;
     append(nest, body);
     if (mask) {
+      // Every element is there whatever the mask, and plain loads are faster than masked ones.
       const Stmt masked = makeStmt(If{mask->element, nest}, location);
       nest = mask->setup;
+      if (value.setup.empty() && !cold)
+        forEachNode({value.element}, [&](Expr node) {
+          if (node->op == Op::Element)
+            nest.push_back(set(temporary("element", node->type), node));
+        });
       nest.push_back(masked);
     }
     for (std::size_t d = 0; d < indices.size(); ++d) {

@@ -1,12 +1,12 @@
 #include "optimize/across.h"
 
-#include "analysis/dependences.h"
-#include "analysis/folds.h"
+#include "analysis/dataflow.h"
 #include "analysis/liveness.h"
 #include "ir/build.h"
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 #include "optimize/evaluate.h"
+#include "optimize/vectorise.h"
 
 #include <algorithm>
 #include <utility>
@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::int64_t vectorLanes = 1024;
 constexpr std::int64_t maxLaneBytes = std::int64_t{512} * 1024;
+constexpr int largestJammedBody = 12;
 
 /// Moves a loop over lanes inside the inner loops of `outer`.
 class Jammer {
@@ -162,6 +163,30 @@ private:
   VarMap<std::vector<int>> runs; ///< The depth of each run that names a variable.
 };
 
+/// Keeps `x(i-1)` of each inner loop in a scalar. The back end cannot, once other columns are stored between.
+Block carryInScalars(const Block& body, const VarSet& liveAfter) {
+  const std::vector<VarSet> live = analysis::liveAfterEach(body, liveAfter);
+  Block code;
+  for (std::size_t i = 0; i < body.size(); ++i) {
+    const auto flow = body[i]->as<Loop>() ? analysis::dataflowOf(body[i], live[i]) : std::nullopt;
+    if (!flow || flow->initial.empty() || !flow->conditions.empty() || !flow->compactions.empty() ||
+        body[i]->as<Loop>()->settled) {
+      code.push_back(body[i]);
+      continue;
+    }
+    const auto& [counter, trips] = flow->iteration->counter;
+    std::vector<analysis::Store> stores = flow->stores;
+    for (const auto& [variable, value] : flow->next)
+      stores.push_back(always(read(variable), value));
+    for (const auto& [variable, element] : flow->elementsBehind)
+      code.push_back(assign(variable, variable->type.isLogical() ? logical(false) : number(0, variable->type)));
+    code.push_back(ifThen(greater(trips, integer(0)), flow->initial));
+    code.push_back(doLoop(counter, integer(0), add(trips, -1), evaluate(stores, flow->iteration->safeLoads)));
+    append(code, finalValues(body[i], live[i]));
+  }
+  return code;
+}
+
 } // namespace
 
 int preferenceForOuter(const analysis::Iteration& iteration) {
@@ -193,9 +218,19 @@ std::optional<Block> vectoriseAcross(const Stmt& outer, const VarSet& liveAfter,
     return std::nullopt;
   Var first = temporary("first", indexType);
   Var count = temporary("lanes", indexType);
-  auto body = Jammer(outer, liveAfter, vectorLanes).run(read(first), read(count));
+  Jammer jammer(outer, liveAfter, vectorLanes);
+  auto body = jammer.run(read(first), read(count));
   if (!body)
     return std::nullopt;
+  // Where an inner loop only adds to each lane, that is then loaded and stored less often.
+  body = rewriteStmts(*body, [&](const Stmt& statement) {
+    const auto* inner = statement->as<Loop>();
+    const auto* lanes = inner && inner->body.size() == 1 ? inner->body[0]->as<Loop>() : nullptr;
+    const bool accumulates = lanes && lanes->index == jammer.lane && integerValue(inner->step) &&
+                             operationsOf(*lanes) <= largestJammedBody &&
+                             std::ranges::includes(jammer.arrays, arraysOf(writtenBy(lanes->body)), ById());
+    return accumulates ? jamByFour(statement) : Block{statement};
+  });
   body->insert(body->begin(),
                assign(count, minimum(integer(vectorLanes), subtract(iteration.counter.trips, read(first)))));
   context.did(outer, "across",
@@ -210,9 +245,15 @@ std::optional<Block> interleave(const Stmt& outer, const VarSet& liveAfter, Cont
   const analysis::Iteration& iteration = analysis::iterationOf(outer);
   const std::int64_t width = 4;
   Var first = temporary("first", indexType);
-  Jammer jammer(outer, liveAfter, width);
+  const Stmt inScalars = mapChildren(outer, [&](const Block& body) {
+    return carryInScalars(body, analysis::liveAtEndOfChildren(outer, liveAfter));
+  });
+  Jammer jammer(inScalars, liveAfter, width);
   const auto body = jammer.run(read(first), integer(width));
-  if (!body)
+  // The caller tests the conditions of the original.
+  if (!body || !std::ranges::all_of(analysis::dependencesOf(inScalars).conditions, [&](Expr condition) {
+        return std::ranges::count(analysis::dependencesOf(outer).conditions, condition) > 0;
+      }))
     return std::nullopt;
   Loop rest = *outer->as<Loop>();
   rest.first = indexAt(rest, read(first));

@@ -3,6 +3,7 @@
 #include "ir/build.h"
 #include "ir/traverse.h"
 #include "optimize/cost.h"
+#include "optimize/fences.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -185,6 +186,24 @@ Block evaluate(const std::vector<Store>& stores, const ExprSet& safeLoads) {
   }
   append(code, writes);
   return code;
+}
+
+Block jamByFour(const Stmt& statement) {
+  constexpr std::int64_t copies = 4;
+  Loop fours = *statement->as<Loop>();
+  const std::int64_t step = fours.step->integer;
+  Loop lanes = *fours.body[0]->as<Loop>();
+  const Block once = lanes.body;
+  for (std::int64_t copy = 1; copy < copies; ++copy)
+    append(lanes.body, substitute(once, {{read(fours.index), add(read(fours.index), copy * step)}}));
+  Var resume = temporary("resume", fours.index->type);
+  Loop rest = fours;
+  rest.first = read(resume);
+  fours.last = add(fours.last, -(copies - 1) * step);
+  fours.step = integer(copies * step, fours.index->type);
+  fours.body = {makeStmt(std::move(lanes)), fence()};
+  return {replaceKind(statement, std::move(fours)), assign(resume, read(rest.index)),
+          replaceKind(statement, std::move(rest))};
 }
 
 Block unrollLanes(const Block& block, Var lane, const VarSet& arrays) {

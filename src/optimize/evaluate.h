@@ -13,6 +13,10 @@ ir::Block evaluate(const std::vector<analysis::Store>& stores, const ir::ExprSet
 /// An unconditional store.
 analysis::Store always(ir::Expr target, ir::Expr value);
 
+/// A loop of constant step whose body is one loop over independent lanes, with four of its iterations in each
+/// pass over the lanes. Each lane keeps its order.
+ir::Block jamByFour(const ir::Stmt& loop);
+
 /// Replaces each loop over `lane` by copies of its body, and each of `arrays` by one scalar for each element.
 ir::Block unrollLanes(const ir::Block& block, ir::Var lane, const ir::VarSet& arrays);
 

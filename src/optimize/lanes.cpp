@@ -118,7 +118,7 @@ private:
     narrow = vectorBytes / std::min(dataKind, 8) / (complex ? 2 : 1);
     // Four vectors hide the latency of one cheap fold; more work or more folds need fewer.
     const int vectors = job.folds.size() > 2 || operationsOf(values) > 16 ? 2 : 4;
-    width = job.unrolled ? 4 / (complex ? 2 : 1) : std::max(8, narrow * vectors);
+    width = job.unrolled ? narrow : std::max(8, narrow * vectors);
   }
 
   Var laneArray(const std::string& name, Type type) {
@@ -228,7 +228,7 @@ private:
         body.push_back(assign(counted, add(read(counted), number(lanes, counted->type))));
       }
     // Unrolled and jammed, the lanes would stay in memory.
-    if (lanes > narrow && !job.unrolled)
+    if (lanes > narrow)
       body.push_back(fence());
     Var start = temporary("start", indexType);
     code.push_back(assign(start, read(block)));

@@ -24,7 +24,10 @@ constexpr std::int64_t workForThreads = 60000;
 constexpr std::int64_t workForWiderVectors = 3000;
 constexpr std::int64_t workForFirstVectors = 500;
 
+// In iterations. A loop of unknown length pays for more tests before its lanes start.
 constexpr std::int64_t shortestInline = 10;
+constexpr std::int64_t shortestVariableInline = 16;
+constexpr std::int64_t longestInline = 128;
 constexpr int largestInlineBody = 12;
 
 /// `work` is at least `least`.
@@ -68,7 +71,8 @@ public:
     if (least == 0)
       return std::nullopt;
     outline.worthwhile = context.settings.ignoreCost ? logical(true) : isAtLeast(innerWork(whole), least);
-    addInlineVersion(prepared);
+    if (!context.settings.ignoreCost)
+      addInlineVersion(prepared);
     if (isLogical(outline.worthwhile, false) && outline.inlineBody.empty()) {
       context.note(site, Note::Kind::Obstacle, "It does too little work to gain from a kernel.");
       return std::nullopt;
@@ -147,7 +151,7 @@ private:
     const auto isLoop = [](const Stmt& statement) { return statement->as<Loop>() != nullptr; };
     const auto found = std::ranges::find_if(prepared, isLoop);
     const VarSet variables = variablesOf(flat);
-    if (isLogical(outline.worthwhile, true) || std::ranges::count_if(prepared, isLoop) != 1 ||
+    if (std::ranges::count_if(prepared, isLoop) != 1 ||
         !arraysOf(writtenBy({*found})).empty() || std::ranges::any_of(variables, [&](Var v) {
           return v->sharing > Variable::Sharing::Argument && writtenBy(flat).contains(v);
         }))
@@ -158,9 +162,18 @@ private:
     auto job = flow ? asLaneJob(*flow, context) : std::nullopt;
     if (!job || operationsOf(*(*found)->as<Loop>()) > largestInlineBody ||
         std::ranges::any_of(job->folds, [](const auto& fold) {
-          return fold.kind != analysis::Fold::Kind::Sum || !fold.rounds();
+          return fold.kind != analysis::Fold::Kind::Sum || !fold.rounds() ||
+                 anyNode(fold.term, [](Expr node) { return node->op == Op::Select; });
         }))
       return;
+    const std::int64_t operations = operationsOf(*(*found)->as<Loop>());
+    Expr isLong = isAtLeast(innerWork(whole), longestInline * operations);
+    Expr isLongEnough =
+        isAtLeast(innerWork(whole), (isLong->op == Op::Constant ? shortestInline : shortestVariableInline) * operations);
+    if (isLogical(isLong, true) || isLogical(isLongEnough, false))
+      return;
+    outline.worthwhile = isLong;
+    outline.inlineWorthwhile = isLongEnough;
     job->unrolled = true;
     job->doubt = temporary("doubt", logicalType);
     Block code = {assign(job->doubt, logical(false))};
@@ -170,10 +183,6 @@ private:
     rest.insert(rest.end(), found + 1, prepared.end());
     outline.inlineSucceeded = logicalNot(read(job->doubt));
     code.push_back(ifThen(outline.inlineSucceeded, rest));
-    outline.inlineWorthwhile =
-        isAtLeast(innerWork(whole), shortestInline * operationsOf(*(*found)->as<Loop>()));
-    if (isLogical(outline.inlineWorthwhile, false))
-      return;
 
     Substitution copies;
     const VarSet exposed = analysis::exposedIn(code);
@@ -189,7 +198,7 @@ private:
         outline.inlineResults[variable] = copy;
     }
     append(outline.inlineBody, substitute(code, copies));
-    context.did(site, "inline", "When it is short, it runs in four lanes in place, with no call.");
+    context.did(site, "inline", "When it is short, it runs in one vector's lanes in place, with no call.");
   }
 
   void gatherConditions() {

@@ -142,7 +142,8 @@ std::int64_t scanBreakEven(const Fold& fold) {
   // A serial step that waits for no floating-point result takes about a cycle, which leaves little to gain.
   if (!fold.rounds() || (fold.kind == Kind::Affine && fold.state.size() > 1))
     return fold.type().kind == 4 ? 256 : 512;
-  return fold.kind == Kind::Product || fold.kind == Kind::Sum || fold.type().isComplex() ? 160 : 96;
+  const bool quick = fold.isMonoid() || !fold.everyStep || fold.type().isComplex();
+  return quick ? 128 : 80;
 }
 
 ScanCall planScan(const Fold& fold, const analysis::Iteration& iteration, Strip& strip) {

@@ -7,6 +7,7 @@
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 #include "optimize/evaluate.h"
+#include "optimize/fences.h"
 
 #include <algorithm>
 #include <array>
@@ -17,8 +18,8 @@ using namespace ir;
 
 namespace {
 
-/// Rows in a block, level by level. Wide blocks use whole cache lines; narrow ones leave little to each row.
-constexpr std::array<std::int64_t, 2> blockSizes = {64, 8};
+/// Rows in a block, level by level. Wide blocks read long runs of memory; narrow ones leave little to each row.
+constexpr std::array<std::int64_t, 3> blockSizes = {256, 32, 8};
 
 bool isUnit(Expr step) {
   return isNumber(step, 1) || isNumber(step, -1);
@@ -155,22 +156,25 @@ private:
     Var greatest = temporary("greatest", indexType);
     Var sums = temporaryArray(sum->name + "_lanes", sum->type, 0, size - 1);
     Expr mine = element(sums, {read(lane)});
+    // The widest block may be cut short. The others stay in registers, so they must be whole.
+    Expr end = minimum(add(read(first), size), to);
+    Expr lastLane = origin ? integer(size - 1) : add(subtract(end, read(first)), -1);
     auto eachLane = [&](const Block& body) { return doLoop(lane, integer(0), integer(size - 1), body); };
     Expr inherited = origin ? element(partial, {add(subtract(read(first), origin), read(lane))})
                             : negate(number(0, sum->type));
 
-    const Span common = commonTo(read(first), add(read(first), size - 1));
+    const Span common = commonTo(read(first), add(read(first), lastLane));
     const Span span{read(least), read(greatest)};
     Block sweep = {assign(least, common.least), assign(greatest, common.greatest)};
-    const Stmt terms =
-        eachLane(evaluate({always(mine, add(mine, inRow(term, add(read(first), read(lane)))))}));
-    append(sweep,
-           origin ? outside(span, done, {terms}) : Block{doLoop(column, span.least, span.greatest, {terms})});
+    const Stmt terms = doLoop(lane, integer(0), lastLane,
+                              evaluate({always(mine, add(mine, inRow(term, add(read(first), read(lane)))))}));
+    append(sweep, origin ? outside(span, done, {terms, fence()})
+                         : jamByFour(doLoop(column, span.least, span.greatest, {terms})));
     sweep.push_back(assign(least, minimum(span.least, add(span.greatest, 1))));
     Block body = {eachLane({assign(mine, inherited)}), assign(least, done.least),
                   assign(greatest, done.greatest),
-                  ifThen(binary(Op::LessEqual, add(read(first), size), to), sweep)};
-    append(body, level(depth + 1, read(first), minimum(add(read(first), size), to), span, sums, read(first)));
+                  ifThen(origin ? binary(Op::LessEqual, add(read(first), size), to) : logical(true), sweep)};
+    append(body, level(depth + 1, read(first), end, span, sums, read(first)));
     return {doLoop(first, from, add(to, -1), body, size)};
   }
 
@@ -182,7 +186,9 @@ private:
     body.insert(body.end(), rows.body.begin(), rows.body.begin() + place);
     append(body, {assign(start, read(sum)),
                   assign(sum, add(read(sum), element(partial, {subtract(read(row), origin)})))});
-    append(body, outside(all, done, evaluate({always(read(sum), add(read(sum), term))})));
+    Block oneTerm = evaluate({always(read(sum), add(read(sum), term))});
+    oneTerm.push_back(fence());
+    append(body, outside(all, done, oneTerm));
     body.push_back(ifThen(notFinite(read(sum)), {assign(sum, read(start)), rows.body[place]}));
     if (indexIsLive)
       body.push_back(assign(inner.index, indexAt(inner, maximum(tripCount(inner), integer(0)))));
@@ -215,7 +221,7 @@ std::optional<Block> blockRows(const Stmt& outer, const VarSet& liveAfter, Conte
               "each then adds the few terms that had to wait.");
   context.did(outer, "vector", "");
   context.gainsFrom(1000);
-  context.granule = std::max(context.granule, blockSizes[0]);
+  context.granule = std::max(context.granule, blockSizes[1]);
   return blocker.write();
 }
 

@@ -23,7 +23,7 @@ using analysis::Fold;
 
 namespace {
 
-constexpr std::int64_t laneBreakEven = 32;
+constexpr std::int64_t laneBreakEven = 48;
 constexpr std::int64_t shortestForLanes = 16;
 /// How often a search that can stop early looks up.
 constexpr std::int64_t settlingInterval = 256;

@@ -133,7 +133,8 @@ TEST(Scan, OneArrayMayBeBothCoefficientAndFactor) {
   narabi_affine_r8(chain, &alone, &n, &flags, range, &state, &before, out.data(), &distance, loop.a[0].data(),
                    loop.a[0].data(), loop.c.data());
   EXPECT_EQ(range[0], n);
-  EXPECT_EQ(out, loop.scanned().out[0]);
+  const auto precise = loop.precise();
+  EXPECT_LE(worstError(Outcome<double>{{out}}, precise, 64, 1), 4 * worstError(loop.serial(), precise, 64, 1) + 16);
 }
 
 } // namespace
