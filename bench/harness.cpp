@@ -59,8 +59,9 @@ public:
     madvise(base, capacity, MADV_HUGEPAGE);
   }
 
-  /// Arrays start at different places in a page, so that loads do not falsely depend on stores, and in different
-  /// pages of a huge page, as AMD's first cache cannot hold two lines whose low 28 address bits are equal.
+  /// Arrays start at different places in a page, so that loads do not falsely depend on stores, and in
+  /// different pages of a huge page, as AMD's first cache cannot hold two lines whose low 28 address bits are
+  /// equal.
   void* data() const { return base + position * (37 * 4096 + 576); }
 
   void fill(const Argument& argument) {

@@ -4,6 +4,7 @@
 import argparse
 import fnmatch
 import os
+import resource
 import sys
 from pathlib import Path
 
@@ -117,6 +118,9 @@ def measure_kernels(options: argparse.Namespace, builder: Builder, streams: list
 
 
 def main() -> int:
+    # -Ofast puts array temporaries on the stack.
+    _, most = resource.getrlimit(resource.RLIMIT_STACK)
+    resource.setrlimit(resource.RLIMIT_STACK, (most, most))
     options = parse_options()
     if options.list:
         print(*(f"{kernel.group:<11}{kernel.name}" for kernel in options.kernels), sep="\n")

@@ -15,14 +15,15 @@ enum NarabiSchedule : int64_t {
 };
 
 enum NarabiLimits : int64_t {
-  NarabiMaxChunks = 256,     ///< Of an even or uneven team.
-  NarabiStretch = 256,       ///< Scans judge accuracy, and may be cut, at multiples of this.
-  NarabiSerialStrip = 512,   ///< Iterations staged at a time by one thread working alone.
-  NarabiOrderedChunk = 8192, ///< The chunk of an ordered team with several threads.
-  NarabiShortestShared = 65536, ///< Shorter loops get no ordered team of several threads, unless forced.
+  NarabiMaxChunks = 256,         ///< Of an even or uneven team.
+  NarabiStretch = 256,           ///< Scans judge accuracy, and may be cut, at multiples of this.
+  NarabiSerialStrip = 512,       ///< Iterations staged at a time by one thread working alone.
+  NarabiOrderedChunk = 8192,     ///< The chunk of an ordered team with several threads.
+  NarabiShortestShared = 65536,  ///< Shorter loops get no ordered team of several threads, unless forced.
   NarabiLeastSharedWork = 16000, ///< In cycles. Less gets one chunk, as not even spinning workers would help.
-  NarabiTeamWords = 32,      ///< A team is this many int64_t.
-  NarabiChainWords = 16,     ///< A chain is this many int64_t, zero at first.
+  NarabiMaxArguments = 256,      ///< Of a kernel.
+  NarabiTeamWords = 32,          ///< A team is this many int64_t.
+  NarabiChainWords = 16,         ///< A chain is this many int64_t, zero at first.
 };
 
 /// The start of a team, which generated code reads. The rest is the runtime's.
@@ -33,10 +34,11 @@ struct NarabiTeam {
   int64_t threads;
   int64_t chunks;
   int64_t chunkSize;
+  int64_t trips;
 };
 
-/// The CPU's level, as in a team, or 0 before the first plan. With it, generated code runs a loop of less than
-/// NarabiLeastSharedWork cycles without a plan. To Fortran it is a COMMON block.
+/// The CPU's level, as in a team, or 0 before the first plan. With it, generated code runs a loop of less
+/// than NarabiLeastSharedWork cycles without a plan. To Fortran it is a COMMON block.
 [[gnu::visibility("hidden")]] extern int32_t narabi_vector_level;
 
 /// Plans `trips` > 0 iterations of about `work` cycles in all. For even and uneven teams the chunks depend
@@ -46,13 +48,14 @@ struct NarabiTeam {
 void narabi_plan(NarabiTeam* team, const int64_t* trips, const double* work, const int64_t* granule,
                  const int64_t* schedule);
 
-/// Gives the calling thread its next chunk, counted from 0, or -1. `chunk` holds the thread's previous chunk,
-/// or -1 at first. Each thread of the region, or the one thread outside any, calls it until it gets -1.
-/// Workers take on the planner's rounding mode, and narabi_finish gives it their exception flags.
-void narabi_next_chunk(NarabiTeam* team, int64_t* chunk);
+/// Takes the addresses of `from`, `to`, the chunk's number, and its own arguments.
+using NarabiKernel = void (*)();
 
-/// Called by the planning thread after a parallel region.
-void narabi_finish(NarabiTeam* team);
+/// Calls `kernel` for each chunk, on the team's threads. `arguments` holds the addresses of the kernel's own
+/// `count` arguments. The first `shares` of those are arrays with an element for each chunk, whose sizes in
+/// bytes follow the addresses.
+void narabi_run(NarabiTeam* team, NarabiKernel kernel, const int64_t* count, const int64_t* shares,
+                const int64_t* arguments);
 
 /// Sets `overlap` to 1 if one of the first `written` spans shares a byte with a span of another group, else
 /// to 0. A span is three words: first byte, one past the last byte, group.
@@ -81,7 +84,9 @@ enum NarabiScanFlags : int64_t {
   NarabiConstant = 8, ///< The coefficients `a` are single values, not streams.
   NarabiNegated = 16, ///< Use -a for a.
   NarabiTwoFactors = 32, ///< Use b[k] * c[k] for b[k]. Without it, `c` is not read.
-  NarabiUnshared = 64, ///< No team runs this loop, however many threads there are, so its bits need match none.
+  NarabiUnshared =
+      64, ///< No team runs this loop, however many threads there are, so its bits need match none.
+  NarabiStaged = 128, ///< Some inputs are buffers, which the next chunk uses again.
 };
 
 enum NarabiOperation : int64_t {

@@ -100,7 +100,8 @@ template <class T, bool Negated> NARABI_INLINE void scanVarying(const Call<T>& c
   if (distance > 2)
     scanDistant<Varying<T, Rule>>(call, distance);
   else
-    scanNear<std::conditional_t<Real<T>, Varying<T, Rule>, VaryingInteger<T, Rule>>, IfReal<VaryingWindow>::Type>(call, distance);
+    scanNear<std::conditional_t<Real<T>, Varying<T, Rule>, VaryingInteger<T, Rule>>,
+             IfReal<VaryingWindow>::Type>(call, distance);
 }
 
 template <class T> NARABI_INLINE void scanConstant(const Call<T>& call, int64_t distance) {
@@ -109,7 +110,8 @@ template <class T> NARABI_INLINE void scanConstant(const Call<T>& call, int64_t 
   if (distance > 2)
     isSum ? scanDistant<Sum<T, false>>(call, distance) : scanDistant<Form>(call, distance);
   else
-    isSum ? scanNear<Sum<T, false>, SumWindow>(call, distance) : scanNear<Form, IfReal<ConstantWindow>::Type>(call, distance);
+    isSum ? scanNear<Sum<T, false>, SumWindow>(call, distance)
+          : scanNear<Form, IfReal<ConstantWindow>::Type>(call, distance);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 
 #include "scan/stretch.h"
 #include "scan/sweep.h"
+#include "team/openmp.h"
 
 namespace narabi::NARABI_TARGET {
 
@@ -44,7 +45,8 @@ private:
   /// With no team to agree with and no inputs to lose, a call need not be cut into stretches at first.
   NARABI_INLINE static bool sweepWhole(const Call<T>& call, Form& form) {
     if (!call.has(NarabiUnshared) || call.range[0] != 0 || call.chain().suspicion != 0 ||
-        Sweep<Window>::needsScratch(call) || call.n < Sweep<Window>::Shortest || call.n > NarabiShortestShared)
+        Sweep<Window>::needsScratch(call) || call.n < Sweep<Window>::Shortest ||
+        call.n > NarabiShortestShared)
       return false;
     Turn<T> turn(call);
     State state;
@@ -140,14 +142,17 @@ private:
           const int done = sweeps[i].link(call, form, state);
           return done == 0 ? 0 : finish(call, form, first, count, done, state);
         }
-      return finish(call, form, first, count, count >= Form::Shortest ? stretches[i].link(form, state) : 0, state);
+      return finish(call, form, first, count, count >= Form::Shortest ? stretches[i].link(form, state) : 0,
+                    state);
     });
     turn.end(stop, state.data(), Form::Width);
 
+    // Threads take chunks in turn, so this is most likely where the next one lies.
+    [[maybe_unused]] const int64_t ahead = call.has(NarabiStaged) ? 0 : omp_get_num_threads() * call.n;
     for (int64_t first = 0, i = 0; first < stop && !call.has(NarabiLastOnly); first += NarabiStretch, ++i) {
       if constexpr (Sweeps)
         if (swept[i])
-          sweeps[i].replay(call, form);
+          sweeps[i].replay(call, form, ahead);
       if (swept[i] || countFrom(first) < Form::Shortest)
         continue;
       if constexpr (!keepsRows)

@@ -5,10 +5,10 @@
 //   Rounds                         whether the order of the steps shows in the bits
 //   mayStartAt(state)              false for a state from which a sweep would go wrong
 //   admits(form, load)             whether a sweep looks suitable, from its first vector
-//   move<Backward, First>(form, load)   to the next vector; `load(stream, back)` reads `back` iterations earlier
-//   advance(chain)                 the values of this vector, given and updating what the last one left
-//   origin(), extend()             the chain from which a summary starts; adds this vector to that summary
-//   summary(q), suited()           of the whole pass
+//   move<Backward, First>(form, load)   to the next vector; `load(stream, back)` reads `back` iterations
+//   earlier advance(chain)                 the values of this vector, given and updating what the last one
+//   left origin(), extend()             the chain from which a summary starts; adds this vector to that
+//   summary summary(q), suited()           of the whole pass
 #pragma once
 
 #include "scan/form.h"
@@ -60,8 +60,8 @@ public:
   NARABI_INLINE Sweep() = default;
   NARABI_INLINE Sweep(int64_t first, int count) : first(first), covered(count / Lanes<T> * Lanes<T>) {}
 
-  /// Outputs wait apart if a distrusted stretch would need the inputs that they replace. Otherwise a sweep may
-  /// be longer than a stretch.
+  /// Outputs wait apart if a distrusted stretch would need the inputs that they replace. Otherwise a sweep
+  /// may be longer than a stretch.
   NARABI_INLINE static bool needsScratch(const Call<T>& call) {
     return call.has(NarabiLastOnly) || (Real<T> && call.has(NarabiInPlace));
   }
@@ -105,10 +105,11 @@ public:
                : 0;
   }
 
-  NARABI_INLINE void replay(const Call<T>& call, const Single& form) const {
+  /// Memory would be idle meanwhile, so this prefetches the inputs that lie `ahead` iterations on.
+  NARABI_INLINE void replay(const Call<T>& call, const Single& form, int64_t ahead) const {
     T scratch[NarabiStretch];
     T* const out = target(call, scratch);
-    Sweep(*this).pass<Single::Accumulates, true>(call, form, out);
+    Sweep(*this).pass<Single::Accumulates, true, true>(call, form, out, ahead);
     publish(call, out, scratch);
   }
 
@@ -130,7 +131,8 @@ private:
   template <bool Backward> NARABI_INLINE static V newest(V chain) {
     const Tag<T> d;
     hwy::MakeSigned<T> lanes[Lanes<T>];
-    unrolled<Lanes<T>>([&](int i) NARABI_LAMBDA { lanes[i] = (Backward ? 0 : Lanes<T> - Distance) + i % Distance; });
+    unrolled<Lanes<T>>([&](int i)
+                           NARABI_LAMBDA { lanes[i] = (Backward ? 0 : Lanes<T> - Distance) + i % Distance; });
     return hn::TableLookupLanes(chain, hn::SetTableIndices(d, lanes));
   }
 
@@ -141,7 +143,7 @@ private:
       return true;
   }
 
-  NARABI_INLINE int accept(const Call<T>&  call, State& state) const {
+  NARABI_INLINE int accept(const Call<T>& call, State& state) const {
     state[0] = hn::GetLane(end);
     if constexpr (Distance == 2) {
       state[1] = hn::GetLane(hn::DupOdd(end));
@@ -165,20 +167,22 @@ private:
     if constexpr (Window::Rounds) {
       State state;
       accept(call, state);
-      unrolled<Distance>([&](int age)
-                             NARABI_LAMBDA { out[call.has(NarabiBackward) ? age : covered - 1 - age] = state[age]; });
+      unrolled<Distance>([&](int age) NARABI_LAMBDA {
+        out[call.has(NarabiBackward) ? age : covered - 1 - age] = state[age];
+      });
     }
   }
 
-  template <bool Summarises, bool Stores> NARABI_INLINE bool pass(const Call<T>& call, const Single& form, T* out) {
+  template <bool Summarises, bool Stores, bool Prefetches = false>
+  NARABI_INLINE bool pass(const Call<T>& call, const Single& form, T* out, int64_t ahead = 0) {
     const int64_t at = lowestIndex(call, first, covered);
-    return call.has(NarabiBackward) ? passFrom<true, Summarises, Stores>(form, at, out)
-                                    : passFrom<false, Summarises, Stores>(form, at, out);
+    return call.has(NarabiBackward) ? passFrom<true, Summarises, Stores, Prefetches>(form, at, out, ahead)
+                                    : passFrom<false, Summarises, Stores, Prefetches>(form, at, out, ahead);
   }
 
   /// `at` and `out` are the lowest places. Without stores, `out` is only prefetched.
-  template <bool Backward, bool Summarises, bool Stores>
-  [[gnu::noinline]] bool passFrom(const Single& shared, int64_t at, T* out) {
+  template <bool Backward, bool Summarises, bool Stores, bool Prefetches>
+  [[gnu::noinline]] bool passFrom(const Single& shared, int64_t at, T* out, int64_t ahead) {
     const Tag<T> d;
     constexpr int64_t direction = Backward ? -1 : 1;
     const Single form = shared; // A copy cannot alias the stores, so it stays in registers.
@@ -208,6 +212,11 @@ private:
         hn::StoreU(result[0], d, out + row);
       else
         __builtin_prefetch(out + row);
+      if constexpr (Prefetches)
+        form.fetch([&](const T* stream) NARABI_LAMBDA {
+          __builtin_prefetch(stream + at + row + direction * ahead);
+          return T{};
+        });
       row += direction * Lanes<T>;
     };
     form.specialise([&]() NARABI_LAMBDA {

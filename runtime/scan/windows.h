@@ -185,7 +185,9 @@ template <class Form, int Lag> struct VaryingWindow : WindowDefaults<Form, Lag> 
   NARABI_INLINE std::array<V, 3> summary(V added, auto newest) const {
     return {added, newest(product), splat<V>(0)};
   }
-  NARABI_INLINE bool suited() const { return hn::AllTrue(Tag<T>(), atMost(hn::BitCast(Tag<T>(), greatest), 1)); }
+  NARABI_INLINE bool suited() const {
+    return hn::AllTrue(Tag<T>(), atMost(hn::BitCast(Tag<T>(), greatest), 1));
+  }
 };
 
 } // namespace narabi::NARABI_TARGET

@@ -2,6 +2,7 @@
 #pragma once
 
 extern "C" {
+void GOMP_parallel(void (*body)(void*), void* data, unsigned threads, unsigned flags);
 int omp_get_level();
 int omp_get_max_threads();
 int omp_get_num_procs();

@@ -1,8 +1,7 @@
 // Cuts a loop into chunks and hands them to threads.
-#include "narabi.h"
-
 #include "cpu.h"
 #include "float_status.h"
+#include "team/chunks.h"
 #include "team/openmp.h"
 #include "team/threads.h"
 
@@ -116,37 +115,35 @@ void leave(Team& team, bool isPlanner) {
 }
 
 } // namespace
+
+int64_t nextChunk(NarabiTeam& team, int64_t previous) {
+  // There is no region of ours, so OpenMP's thread numbers would be those of the user's.
+  if (team.threads == 1)
+    return previous + 1 < team.chunks ? previous + 1 : -1;
+  Team& shared = reinterpret_cast<Team&>(team);
+  const int thread = omp_get_thread_num();
+  if (previous < 0)
+    join(shared, thread == 0);
+  const int64_t chunk = claimChunk(shared, thread, previous);
+  if (chunk < 0)
+    leave(shared, thread == 0);
+  else if (thread == 0)
+    ++shared.plannersChunks;
+  return chunk;
+}
+
+void finishRegion(NarabiTeam& team) {
+  raiseFlags(reinterpret_cast<Team&>(team).workersFlags.load(std::memory_order_relaxed));
+  noteRegionEnd(team.threads);
+}
+
 } // namespace narabi
 
 using namespace narabi;
 
 void narabi_plan(NarabiTeam* team, const int64_t* trips, const double* work, const int64_t* granule,
                  const int64_t* schedule) {
-  *team = {vectorStatus().traps ? 0 : vectorLevel(), 1, 1, roundUp(*trips, *granule)};
+  *team = {vectorStatus().traps ? 0 : vectorLevel(), 1, 1, roundUp(*trips, *granule), *trips};
   if (team->level > 0 && (*work >= double{NarabiLeastSharedWork} || *work < 0))
     planShared(*reinterpret_cast<Team*>(team), *trips, *work, *granule, *schedule);
-}
-
-void narabi_next_chunk(NarabiTeam* team, int64_t* chunk) {
-  // There is no region of ours, so OpenMP's thread numbers would be those of the user's.
-  if (team->threads == 1) {
-    *chunk = *chunk + 1 < team->chunks ? *chunk + 1 : -1;
-    return;
-  }
-  Team& shared = *reinterpret_cast<Team*>(team);
-  const int thread = omp_get_thread_num();
-  if (*chunk < 0)
-    join(shared, thread == 0);
-  *chunk = claimChunk(shared, thread, *chunk);
-  if (*chunk < 0)
-    leave(shared, thread == 0);
-  else if (thread == 0)
-    ++shared.plannersChunks;
-}
-
-void narabi_finish(NarabiTeam* team) {
-  if (team->threads == 1)
-    return;
-  raiseFlags(reinterpret_cast<Team*>(team)->workersFlags.load(std::memory_order_relaxed));
-  noteRegionEnd(team->threads);
 }

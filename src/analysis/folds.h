@@ -38,7 +38,7 @@ struct Fold {
   ir::Expr mask = nullptr;
   bool lastWins = false;
   OnNaN onNaN = OnNaN::Skips;
-  bool zerosAreAlike = false; ///< Nothing looks at the sign of a zero result.
+  bool zerosAreAlike = false;    ///< Nothing looks at the sign of a zero result.
   ir::VarMap<ir::Expr> payloads; ///< What the winning iteration assigns besides.
 
   std::string whySerial;

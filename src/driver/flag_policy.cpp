@@ -94,7 +94,7 @@ const Arguments generatedBasics = {"-ffree-form",
                                    "-fPIC",
                                    "-w"};
 
-const Arguments entryFlags = {"-O1", "-fopenmp"};
+const Arguments entryFlags = {"-O1"};
 
 const Arguments kernelFlags = {
     "-O3", "-fno-trapping-math", "-fno-aggressive-loop-optimizations",

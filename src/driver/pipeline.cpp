@@ -28,7 +28,8 @@ PipelineOutput runPipeline(const PipelineInput& input) {
   const bool versions = !input.settings.userNamedCpu;
   const bool exactProducts = versions || input.settings.floatingPoint == optimize::FloatingPoint::Strict;
   auto addKernels = [&](Role role, const char* suffix) {
-    output.files.push_back({role, emit::kernelsFile(plan.outlines, suffix, exactProducts)});
+    if (std::string text = emit::kernelsFile(plan.outlines, suffix, exactProducts); !text.empty())
+      output.files.push_back({role, std::move(text)});
   };
   output.files.push_back(
       {Role::Entries, emit::entriesFile(plan.outlines, input.dialect.externalSuffix, versions)});

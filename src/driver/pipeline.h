@@ -25,7 +25,7 @@ struct PipelineInput {
 /// Free-form Fortran that needs no module file. The role decides the back end's flags.
 struct GeneratedFile {
   enum class Role {
-    Entries,       ///< Guards and OpenMP regions, for the user's CPU flags.
+    Entries,       ///< Guards and plans, for the user's CPU flags.
     Kernels,       ///< For the user's CPU flags.
     KernelsAvx2,   ///< For x86-64-v3.
     KernelsAvx512, ///< For x86-64-v4.

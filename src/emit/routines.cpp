@@ -16,7 +16,7 @@ class RoutineWriter {
 public:
   RoutineWriter(const Routine& routine, Writer& out, bool exactProducts) : routine(routine), out(out) {
     for (const char* name :
-         {"int", "real", "cmplx", "logical", "transfer", "huge", "merge", "aimag", "times4", "times8"})
+         {"int", "real", "cmplx", "logical", "transfer", "huge", "merge", "aimag", "loc", "times4", "times8"})
       names.reserve(name);
     forEachStmt(routine.body, [&](const Stmt& statement) {
       forEachNode(expressionsOf(*statement), [&](Expr node) { names.reserve(node->text); });
@@ -112,6 +112,8 @@ std::string entriesFile(const std::vector<Outline>& outlines, const std::string&
       if (kernelsHaveVersions) {
         externals.push_back("external :: " + kernel.name + avx2Suffix + ", " + kernel.name + avx512Suffix);
         externals.push_back("procedure(), pointer :: " + kernel.name);
+      } else {
+        externals.push_back("external :: " + kernel.name);
       }
     auto attributes = [&](Var argument) {
       const auto binding = std::ranges::find(outline.bindings, argument, &Binding::dummy);
@@ -127,6 +129,8 @@ std::string kernelsFile(const std::vector<Outline>& outlines, const std::string&
   Writer out({});
   for (const Outline& outline : outlines)
     for (const Routine& kernel : outline.kernels) {
+      if (suffix == avx512Suffix && !kernel.gainsFromWidest)
+        continue;
       introduce(out, outline, "Iterations from..to-1, counted from 0,");
       RoutineWriter(kernel, out, exactProducts).write(kernel.name + suffix, [](Var) { return ""; }, {});
     }

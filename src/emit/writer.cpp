@@ -15,6 +15,20 @@ namespace {
 constexpr std::size_t longestStem = 40;
 constexpr std::size_t deepestIndent = 24;
 
+std::string runInTeam(const Call& call, const Notation& notation) {
+  std::vector<std::string> words;
+  std::vector<std::string> sizes;
+  for (Expr argument : call.arguments) {
+    words.push_back("loc(" + print(argument, notation) + ")");
+    if (argument->op == Op::Element)
+      sizes.push_back(std::to_string(argument->type.bytes()) + "_8");
+  }
+  const std::string counts = std::to_string(words.size()) + "_8, " + std::to_string(sizes.size()) + "_8";
+  words.insert(words.end(), sizes.begin(), sizes.end());
+  return "call narabi_run(" + print(call.team, notation) + ", " + call.name + ", " + counts +
+         ", [integer(8) :: " + join(words) + "])";
+}
+
 } // namespace
 
 const std::string& Names::of(Var variable) {
@@ -130,24 +144,19 @@ void Writer::statement(const Statement& statement, const Notation& notation) {
   } else if (const auto* counted = statement.as<Loop>()) {
     loop(*counted, notation);
   } else if (const auto* called = statement.as<Call>()) {
-    line("call " + called->name + "(" + list(called->arguments) + ")");
+    line(called->team ? runInTeam(*called, notation)
+                      : "call " + called->name + "(" + list(called->arguments) + ")");
   } else if (const auto* version = statement.as<ChooseVersion>()) {
     if (kernelsHaveVersions) {
       line(version->kernel + " => " + version->kernel + avx2Suffix);
-      line("if (" + print(version->widest, notation) + ") " + version->kernel + " => " + version->kernel +
-           avx512Suffix);
+      if (!isLogical(version->widest, false))
+        line("if (" + print(version->widest, notation) + ") " + version->kernel + " => " + version->kernel +
+             avx512Suffix);
     }
   } else if (const auto* forever = statement.as<Forever>()) {
     open("do");
     statements(forever->body, notation);
     close("end do");
-  } else if (const auto* region = statement.as<ParallelRegion>()) {
-    std::vector<Expr> privates;
-    std::ranges::transform(region->privates, std::back_inserter(privates), read);
-    line("!$omp parallel num_threads(" + print(region->threads, notation) + ") private(" + list(privates) +
-         ")");
-    statements(region->body, notation);
-    line("!$omp end parallel");
   } else {
     assert(statement.as<Exit>() || statement.as<Return>());
     line(statement.as<Exit>() ? "exit" : "return");

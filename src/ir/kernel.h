@@ -12,6 +12,7 @@ struct Routine {
   Block body;
   Location location;
   std::string purpose;
+  bool gainsFromWidest = false; ///< A kernel that is worth compiling for 512-bit vectors too.
 };
 
 /// One argument of an entry, and what the user's scope passes for it.

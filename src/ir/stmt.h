@@ -76,6 +76,10 @@ struct Label {
 struct Call {
   std::string name;
   std::vector<Expr> arguments;
+  /// If set, `name` is a kernel, and this team calls it for each chunk, with the chunk's range and number
+  /// before `arguments`. Those start with any elements of arrays: the first chunk's, of arrays with one for
+  /// each.
+  Expr team = nullptr;
 };
 /// Chooses, for later calls of `kernel`, its version for the widest vectors or the next.
 struct ChooseVersion {
@@ -87,11 +91,6 @@ struct Forever {
 };
 struct Exit {};
 struct Return {};
-struct ParallelRegion {
-  Expr threads;
-  std::vector<Var> privates;
-  Block body;
-};
 
 /// Where code can be spliced around a statement. Offsets are into Program::text.
 struct Extent {
@@ -108,8 +107,8 @@ struct Extent {
 };
 
 struct Statement {
-  using Kind = std::variant<Assign, If, Loop, Group, Opaque, Jump, Label, Call, ChooseVersion, Forever, Exit,
-                            Return, ParallelRegion>;
+  using Kind =
+      std::variant<Assign, If, Loop, Group, Opaque, Jump, Label, Call, ChooseVersion, Forever, Exit, Return>;
 
   Kind kind;
   Location location;

@@ -63,8 +63,6 @@ template <class Kind, class Visit> void visitExpressions(Kind& kind, const Visit
     std::ranges::for_each(group->preconditions, visit);
   } else if (auto* called = std::get_if<Call>(&kind)) {
     std::ranges::for_each(called->arguments, visit);
-  } else if (auto* region = std::get_if<ParallelRegion>(&kind)) {
-    visit(region->threads);
   }
 }
 

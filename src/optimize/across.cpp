@@ -179,7 +179,8 @@ Block carryInScalars(const Block& body, const VarSet& liveAfter) {
     for (const auto& [variable, value] : flow->next)
       stores.push_back(always(read(variable), value));
     for (const auto& [variable, element] : flow->elementsBehind)
-      code.push_back(assign(variable, variable->type.isLogical() ? logical(false) : number(0, variable->type)));
+      code.push_back(
+          assign(variable, variable->type.isLogical() ? logical(false) : number(0, variable->type)));
     code.push_back(ifThen(greater(trips, integer(0)), flow->initial));
     code.push_back(doLoop(counter, integer(0), add(trips, -1), evaluate(stores, flow->iteration->safeLoads)));
     append(code, finalValues(body[i], live[i]));
@@ -229,6 +230,8 @@ std::optional<Block> vectoriseAcross(const Stmt& outer, const VarSet& liveAfter,
     const bool accumulates = lanes && lanes->index == jammer.lane && integerValue(inner->step) &&
                              operationsOf(*lanes) <= largestJammedBody &&
                              std::ranges::includes(jammer.arrays, arraysOf(writtenBy(lanes->body)), ById());
+    // Such a loop only waits for memory, which needs runs of a page to come at full speed.
+    context.granule = std::max<std::int64_t>(context.granule, accumulates ? 512 : 0);
     return accumulates ? jamByFour(statement) : Block{statement};
   });
   body->insert(body->begin(),

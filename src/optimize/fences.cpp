@@ -18,7 +18,9 @@ constexpr std::int64_t mostTripsUnrolled = 7;
 /// Counts the conditional loads of each array, once short inner loops are unrolled.
 class LoadCounter {
 public:
-  explicit LoadCounter(const Loop& loop) : loop(loop), moving(writtenBy(loop.body)) { count(loop.body, false, 1); }
+  explicit LoadCounter(const Loop& loop) : loop(loop), moving(writtenBy(loop.body)) {
+    count(loop.body, false, 1);
+  }
 
   bool mayFormGroup() const {
     return !holdsLongLoop && std::ranges::any_of(loads, [](const auto& entry) { return entry.second > 1; });
@@ -55,7 +57,8 @@ private:
     const bool moves = mentions(node, loop.index) || std::ranges::any_of(node->operands, [&](Expr subscript) {
                          return mentionsAny(subscript, moving);
                        });
-    const bool steps = isContiguousAlong(node, loop.index) && (isNumber(loop.step, 1) || isNumber(loop.step, -1));
+    const bool steps =
+        isContiguousAlong(node, loop.index) && (isNumber(loop.step, 1) || isNumber(loop.step, -1));
     if (moves && !indirect && (!steps || node->type.isComplex()))
       loads[node->variable] += copies * (node->type.isComplex() ? 2 : 1);
   }
@@ -70,8 +73,8 @@ private:
 } // namespace
 
 Stmt fence() {
-  static const Var variable =
-      makeVariable({.name = "fence", .type = int4Type, .origin = Variable::Origin::Temporary, .isVolatile = true});
+  static const Var variable = makeVariable(
+      {.name = "fence", .type = int4Type, .origin = Variable::Origin::Temporary, .isVolatile = true});
   return assign(variable, integer(0, int4Type));
 }
 

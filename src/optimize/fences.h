@@ -5,8 +5,8 @@
 
 namespace narabi::optimize {
 
-/// The loop whose body holds this statement is neither vectorised nor unrolled and jammed. The loops inside it
-/// still are.
+/// The loop whose body holds this statement is neither vectorised nor unrolled and jammed. The loops inside
+/// it still are.
 ir::Stmt fence();
 
 /// gfortran 12 gives one mask to all the vectors of a group of conditional loads, such as `a(2*i)` and

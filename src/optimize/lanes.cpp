@@ -355,7 +355,15 @@ private:
                                 either(read(accumulator.suspect), notEqual(fold.term, fold.term))));
     }
     stores.insert(stores.end(), job.stores.begin(), job.stores.end());
-    return evaluate(stores, job.safeLoads);
+    return inOrder(stores);
+  }
+
+  /// The back end would vectorise all but the rounding folds themselves, which only makes much code.
+  Block inOrder(const std::vector<Store>& stores) const {
+    Block body = evaluate(stores, job.safeLoads);
+    if (!job.unrolled && std::ranges::any_of(job.folds, &Fold::rounds))
+      body.push_back(fence());
+    return body;
   }
 
   void check(const Accumulator& accumulator, Block& code) const {
@@ -373,7 +381,7 @@ private:
     Block again;
     for (const Store& store : step)
       again.push_back(assign(store.element, read(incoming.at(store.element->variable))));
-    again.push_back(doLoop(job.counter, job.from, add(job.to, -1), evaluate(step, job.safeLoads)));
+    again.push_back(doLoop(job.counter, job.from, add(job.to, -1), inOrder(step)));
     code.push_back(ifThen(suspect, again));
   }
 

@@ -27,7 +27,7 @@ namespace {
 const char* const cyclesPerOperation = "0.16";
 const char* const cyclesPerUnevenOperation = "0.08";
 
-enum TeamField : std::int64_t { Level, Threads, Chunks, ChunkSize };
+enum TeamField : std::int64_t { Level, Threads, Chunks };
 
 bool backEndVectorises(const Stmt& loop) {
   const analysis::Iteration& iteration = analysis::iterationOf(loop);
@@ -84,17 +84,24 @@ public:
     else if (!runInStages())
       runWhole();
     append(result.code, finalValues(statement, live));
-    forEachStmt({statement}, [&](const Stmt& inner) {
-      if (inner->as<Loop>() && !containsLoop(inner->as<Loop>()->body) && backEndVectorises(inner)) {
-        result.isVectorisable = true;
-        context.did(inner, "vector", "");
-      }
-    });
+    for (const Stmt& inner : vectorisableLoops()) {
+      result.isVectorisable = true;
+      context.did(inner, "vector", "");
+    }
     return std::move(result);
   }
 
 private:
   static Stmt giveUpIf(Expr condition) { return ifThen(condition, {makeStmt(Return{})}); }
+
+  Block vectorisableLoops() const {
+    Block loops;
+    forEachStmt({statement}, [&](const Stmt& inner) {
+      if (inner->as<Loop>() && !containsLoop(inner->as<Loop>()->body) && backEndVectorises(inner))
+        loops.push_back(inner);
+    });
+    return loops;
+  }
 
   Expr field(TeamField which) const { return element(team, {integer(which)}); }
 
@@ -129,7 +136,9 @@ private:
       operations = add(operations, product);
     }
     return multiply(convert(read(trips), real8Type),
-                    parentheses(multiply(operations, real(isUneven(iteration) ? cyclesPerUnevenOperation : cyclesPerOperation, real8Type))));
+                    parentheses(multiply(
+                        operations, real(isUneven(iteration) ? cyclesPerUnevenOperation : cyclesPerOperation,
+                                         real8Type))));
   }
 
   void plan(NarabiSchedule schedule, bool threaded) {
@@ -138,17 +147,24 @@ private:
     const Stmt ask =
         call("narabi_plan", {read(team), read(trips), cycles, integer(context.granule), integer(schedule)});
     // A plan asks the CPU whether traps are on, which takes as long as a short loop.
-    static const Var level = makeVariable({.name = "narabi_vector_level", .type = int4Type, .isRuntimes = true});
-    Expr mayShare = !threaded                   ? logical(false)
-                    : schedule == NarabiOrdered ? binary(Op::GreaterEqual, read(trips), integer(NarabiShortestShared))
-                                                : binary(Op::GreaterEqual, cycles, number(NarabiLeastSharedWork, real8Type));
+    static const Var level =
+        makeVariable({.name = "narabi_vector_level", .type = int4Type, .isRuntimes = true});
+    Expr mayShare = !threaded ? logical(false)
+                    : schedule == NarabiOrdered
+                        ? binary(Op::GreaterEqual, read(trips), integer(NarabiShortestShared))
+                        : binary(Op::GreaterEqual, cycles, number(NarabiLeastSharedWork, real8Type));
     const Block alone = {assign(field(Level), read(level)), assign(field(Threads), integer(1)),
                          assign(field(Chunks), integer(1))};
     result.code.push_back(context.settings.ignoreCost || maySpeculate(loop.body)
                               ? ask
                               : ifThen(either(equal(read(level), integer(0)), mayShare), {ask}, alone));
     result.code.push_back(giveUpIf(less(field(Level), integer(context.settings.userNamedCpu ? 1 : 2))));
-    result.code.push_back(makeStmt(ChooseVersion{result.kernel.name, greater(field(Level), integer(2))}));
+    // Lanes and scans are laid out for 256 bits.
+    result.kernel.gainsFromWidest =
+        !vectorisableLoops().empty() || std::ranges::count(context.notes, "across", &Note::technique) > 0;
+    result.code.push_back(
+        makeStmt(ChooseVersion{result.kernel.name, both(logical(result.kernel.gainsFromWidest),
+                                                        greater(field(Level), integer(2)))}));
   }
 
   /// Closes `body` over what it needs. It works on its own copies of the scalars that it assigns.
@@ -166,12 +182,11 @@ private:
       return own || v == from || v == to || v == ticket;
     });
     Routine& kernel = result.kernel;
-    kernel.arguments = {from, to};
-    if (variablesOf(body).contains(ticket))
-      kernel.arguments.push_back(ticket);
+    kernel.arguments = {from, to, ticket};
+    passed = {results.begin(), results.end()};
+    std::ranges::copy_if(inputs, std::back_inserter(passed), [&](Var v) { return !results.contains(v); });
     Block copyOut;
-    for (Var input : inputs) {
-      passed.push_back(input);
+    for (Var input : passed) {
       if (input->isArray() || !written.contains(input)) {
         kernel.arguments.push_back(input);
         continue;
@@ -186,28 +201,16 @@ private:
     append(kernel.body, copyOut);
   }
 
-  Stmt callKernel(Expr first, Expr end, Expr turn, const std::function<Expr(Var)>& actual = read) const {
-    std::vector<Expr> arguments = {first, end};
-    if (std::ranges::find(result.kernel.arguments, ticket) != result.kernel.arguments.end())
-      arguments.push_back(turn);
-    std::ranges::transform(passed, std::back_inserter(arguments), actual);
+  Stmt callWhole() const {
+    std::vector<Expr> arguments = {integer(0), read(trips), integer(-1)};
+    std::ranges::transform(passed, std::back_inserter(arguments), read);
     return call(result.kernel.name, arguments);
   }
 
-  Stmt callWhole() const { return callKernel(integer(0), read(trips), integer(-1)); }
-
-  /// The loop that each thread runs.
-  Block takeChunks(const std::function<Expr(Var)>& actual) const {
-    Expr first = multiply(read(chunk), field(ChunkSize));
-    return {assign(chunk, integer(-1)),
-            makeStmt(Forever{{call("narabi_next_chunk", {read(team), read(chunk)}),
-                              ifThen(less(read(chunk), integer(0)), {makeStmt(Exit{})}),
-                              callKernel(first, minimum(add(first, field(ChunkSize)), read(trips)),
-                                         read(chunk), actual)}})};
-  }
-
-  Block onAllThreads(const Block& body) const {
-    return {makeStmt(ParallelRegion{field(Threads), {chunk}, body}), call("narabi_finish", {read(team)})};
+  Stmt callInTeam(const std::function<Expr(Var)>& actual) const {
+    Call each{result.kernel.name, {}, read(team)};
+    std::ranges::transform(passed, std::back_inserter(each.arguments), actual);
+    return makeStmt(std::move(each));
   }
 
   void runApart(const analysis::Recurrences& recurrences) {
@@ -229,13 +232,12 @@ private:
 
     plan(isUneven(iteration) ? NarabiUneven : NarabiEven, true);
     append(result.code, partials.clearFlags());
-    const Block chunks = takeChunks(
-        [&](Var v) { return partials.results().contains(v) ? partials.share(v, read(chunk)) : read(v); });
     auto eachChunk = [&](const Block& each) {
       return each.empty() ? Block{} : Block{doLoop(chunk, integer(0), add(field(Chunks), -1), each)};
     };
     Block several = eachChunk(partials.start(read(chunk)));
-    several.push_back(ifThen(greater(field(Threads), integer(1)), onAllThreads(chunks), chunks));
+    several.push_back(callInTeam(
+        [&](Var v) { return partials.results().contains(v) ? partials.share(v, integer(0)) : read(v); }));
     append(several, eachChunk(partials.merge(read(chunk))));
     result.code.push_back(ifThen(equal(field(Chunks), integer(1)), {callWhole()}, several));
     if (context.doubt)
@@ -268,8 +270,7 @@ private:
     plan(NarabiOrdered, stages->mayThread);
     append(result.code, stages->setup);
     if (stages->mayThread) {
-      result.code.push_back(
-          ifThen(greater(field(Threads), integer(1)), onAllThreads(takeChunks(read)), {callWhole()}));
+      result.code.push_back(ifThen(greater(field(Threads), integer(1)), {callInTeam(read)}, {callWhole()}));
       context.did(statement, "threads", "Threads take strips in turn, and hand on what the loop carries.");
     } else {
       result.code.push_back(callWhole());

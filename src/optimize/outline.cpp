@@ -151,8 +151,8 @@ private:
     const auto isLoop = [](const Stmt& statement) { return statement->as<Loop>() != nullptr; };
     const auto found = std::ranges::find_if(prepared, isLoop);
     const VarSet variables = variablesOf(flat);
-    if (std::ranges::count_if(prepared, isLoop) != 1 ||
-        !arraysOf(writtenBy({*found})).empty() || std::ranges::any_of(variables, [&](Var v) {
+    if (std::ranges::count_if(prepared, isLoop) != 1 || !arraysOf(writtenBy({*found})).empty() ||
+        std::ranges::any_of(variables, [&](Var v) {
           return v->sharing > Variable::Sharing::Argument && writtenBy(flat).contains(v);
         }))
       return;
@@ -169,7 +169,8 @@ private:
     const std::int64_t operations = operationsOf(*(*found)->as<Loop>());
     Expr isLong = isAtLeast(innerWork(whole), longestInline * operations);
     Expr isLongEnough =
-        isAtLeast(innerWork(whole), (isLong->op == Op::Constant ? shortestInline : shortestVariableInline) * operations);
+        isAtLeast(innerWork(whole),
+                  (isLong->op == Op::Constant ? shortestInline : shortestVariableInline) * operations);
     if (isLogical(isLong, true) || isLogical(isLongEnough, false))
       return;
     outline.worthwhile = isLong;

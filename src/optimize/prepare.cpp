@@ -132,10 +132,11 @@ void cacheSearchKey(Surrounded& nest) {
 Stmt hoistIndependentLoop(const Stmt& statement, const VarSet& live) {
   const Loop& outer = *statement->as<Loop>();
   const auto* inner = outer.body.size() == 1 ? outer.body[0]->as<Loop>() : nullptr;
-  if (!inner || containsLoop(inner->body) || outer.settled || outer.subject.empty() || inner->subject.empty() ||
-      analysis::dependencesOf(statement).carried.empty() ||
+  if (!inner || containsLoop(inner->body) || outer.settled || outer.subject.empty() ||
+      inner->subject.empty() || analysis::dependencesOf(statement).carried.empty() ||
       std::ranges::any_of(writtenBy({statement}), [&](Var v) { return live.contains(v); }) ||
-      std::ranges::any_of(expressionsOf(*outer.body[0]), [&](Expr bound) { return mentions(bound, outer.index); }))
+      std::ranges::any_of(expressionsOf(*outer.body[0]),
+                          [&](Expr bound) { return mentions(bound, outer.index); }))
     return statement;
   Loop below = outer;
   below.body = inner->body;

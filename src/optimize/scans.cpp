@@ -47,6 +47,7 @@ public:
       call.operands.push_back(streams(fold.constants));
     }
     call.name += (fold.type().isReal() ? "r" : "i") + std::to_string(fold.type().kind);
+    call.flags |= strip.bufferBytes > 0 ? NarabiStaged : 0;
     call.flags |= strip.backward ? NarabiBackward : 0;
     return call;
   }

@@ -34,14 +34,22 @@ Block emitSearch(const LaneJob& job, bool tinyParts) {
   Var best = temporary("best_so_far", fold.type());
   Var inPart = temporary("best_in_part", fold.type());
 
-  Fold values{.kind = fold.kind, .state = {inPart}, .term = fold.term, .mask = fold.mask, .onNaN = fold.onNaN};
+  Fold values{
+      .kind = fold.kind, .state = {inPart}, .term = fold.term, .mask = fold.mask, .onNaN = fold.onNaN};
   values.zerosAreAlike = true;
   Expr partEnd = minimum(add(read(part), size), job.to);
   Block each = {assign(inPart, fold.identity())};
-  append(each, emitLanes({job.counter, read(part), partEnd, {values},
-                          {{inPart, values.combine(read(inPart), fold.term)}}, {}, job.safeLoads, job.doubt}));
-  each.push_back(ifThen(fold.beats(read(inPart), read(best)),
-                        {assign(best, read(inPart)), assign(winner, read(part)), assign(winnerEnd, partEnd)}));
+  append(each, emitLanes({job.counter,
+                          read(part),
+                          partEnd,
+                          {values},
+                          {{inPart, values.combine(read(inPart), fold.term)}},
+                          {},
+                          job.safeLoads,
+                          job.doubt}));
+  each.push_back(
+      ifThen(fold.beats(read(inPart), read(best)),
+             {assign(best, read(inPart)), assign(winner, read(part)), assign(winnerEnd, partEnd)}));
 
   Expr isLong = greater(normalized(subtract(job.to, job.from)), integer(2 * size));
   Block code = {assign(winner, job.from), assign(winnerEnd, job.to),

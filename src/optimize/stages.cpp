@@ -213,11 +213,11 @@ private:
     Var range = temporaryArray("range", indexType, 0, 1);
     auto bound = [&](int i) { return element(range, {integer(i)}); };
     Expr unshared = !strip.isShared() ? logical(true)
-                    : context.settings.ignoreCost ? logical(false)
-                                                  : less(flow.iteration->counter.trips, integer(NarabiShortestShared));
+                    : context.settings.ignoreCost
+                        ? logical(false)
+                        : less(flow.iteration->counter.trips, integer(NarabiShortestShared));
     Expr flags = merge(integer(scan.flags | NarabiUnshared), integer(scan.flags), unshared);
-    std::vector<Expr> arguments = {read(carrier.chain), strip.ticket(), strip.length(), flags,
-                                   read(range)};
+    std::vector<Expr> arguments = {read(carrier.chain), strip.ticket(), strip.length(), flags, read(range)};
     Expr state = carrier.homes[0].element;
     arguments.insert(arguments.end(),
                      {state, element(before, {integer(0)}),
@@ -423,7 +423,8 @@ std::optional<Stages> splitIntoStages(const Stmt& loop, const analysis::Dataflow
                                       Var ticket, Context& context) {
   const std::int64_t breakEven = breakEvenOf(flow, context);
   if (!context.settings.ignoreCost &&
-      (!paysOff(loop, flow, context) || integerValue(flow.iteration->counter.trips).value_or(breakEven) < breakEven))
+      (!paysOff(loop, flow, context) ||
+       integerValue(flow.iteration->counter.trips).value_or(breakEven) < breakEven))
     return std::nullopt;
   Var usable = flow.ordering.empty() ? ticket : nullptr;
   auto stages = StageWriter(flow, usable, context).run(from, to);

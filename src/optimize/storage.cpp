@@ -7,7 +7,10 @@
 #include "ir/print.h"
 #include "ir/traverse.h"
 
+#include "narabi.h"
+
 #include <algorithm>
+#include <stdexcept>
 
 namespace narabi::optimize {
 
@@ -155,8 +158,8 @@ Block Storage::compareInRuntime(const std::vector<Span>& spans, std::int64_t wri
       code.push_back(assign(element(words, {integer(std::ssize(code))}), word));
   }
   Var overlap = temporary("overlap", indexType);
-  code.push_back(
-      call("narabi_overlap", {read(words), integer(std::ssize(spans)), integer(writtenCount), read(overlap)}));
+  code.push_back(call("narabi_overlap",
+                      {read(words), integer(std::ssize(spans)), integer(writtenCount), read(overlap)}));
   code.push_back(returnIf(notEqual(read(overlap), integer(0))));
   return code;
 }
@@ -179,7 +182,8 @@ void Storage::guardOverlaps(const analysis::Iteration& whole, const VarSet& vari
     names.push_back(quote(variable));
   }
   const auto pairs = writtenCount * (2 * std::ssize(involved) - writtenCount - 1) / 2;
-  append(checks, pairs <= mostPairsInline ? compareInline(spans, writtenCount) : compareInRuntime(spans, writtenCount));
+  append(checks, pairs <= mostPairsInline ? compareInline(spans, writtenCount)
+                                          : compareInRuntime(spans, writtenCount));
   descriptions.push_back("What is written overlaps nothing else among " + join(names) + ".");
 }
 
@@ -218,14 +222,17 @@ void Storage::closeKernel(Routine& kernel, Block& entry) const {
     if (needed.contains(variable) && std::ranges::find(kernel.arguments, variable) == kernel.arguments.end())
       kernel.arguments.push_back(variable);
   addBounds(kernel.arguments);
+  if (std::ssize(kernel.arguments) > NarabiMaxArguments)
+    throw std::length_error("a kernel would need more than " + std::to_string(NarabiMaxArguments) +
+                            " arguments");
   entry = rewriteStmts(entry, [&](const Stmt& statement) -> Block {
     const auto* called = statement->as<Call>();
     if (!called || called->name != kernel.name)
       return {statement};
-    std::vector<Expr> arguments = called->arguments;
+    Call complete = *called;
     for (std::size_t i = known; i < kernel.arguments.size(); ++i)
-      arguments.push_back(read(kernel.arguments[i]));
-    return {call(kernel.name, arguments)};
+      complete.arguments.push_back(read(kernel.arguments[i]));
+    return {makeStmt(std::move(complete))};
   });
 }
 

@@ -18,7 +18,8 @@ using namespace ir;
 
 namespace {
 
-/// Rows in a block, level by level. Wide blocks read long runs of memory; narrow ones leave little to each row.
+/// Rows in a block, level by level. Wide blocks read long runs of memory; narrow ones leave little to each
+/// row.
 constexpr std::array<std::int64_t, 3> blockSizes = {256, 32, 8};
 
 bool isUnit(Expr step) {

@@ -76,15 +76,14 @@ std::optional<Block> innermost(const Stmt& statement, const VarSet& live, Contex
       return std::nullopt;
     code = inLanes(statement, *job, *flow, context);
   } else {
-    const auto stages =
-        statement->as<Loop>()->settled ? std::nullopt : splitIntoStages(statement, *flow, integer(0), trips, nullptr, context);
+    const auto stages = statement->as<Loop>()->settled
+                            ? std::nullopt
+                            : splitIntoStages(statement, *flow, integer(0), trips, nullptr, context);
     if (!stages)
       return std::nullopt;
     for (const Block* part : {&stages->setup, &stages->body, &stages->finish})
       append(code, *part);
-    applies =
-        both(binary(Op::GreaterEqual, trips, integer(stages->breakEven)),
-             applies);
+    applies = both(binary(Op::GreaterEqual, trips, integer(stages->breakEven)), applies);
   }
   append(code, finalValues(statement, live));
   return isLogical(applies, true) ? code : Block{ifThen(applies, code, {statement})};

@@ -4,3 +4,5 @@ set(fuzz ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tools/fuzz/fuzz.py
 
 # The generated programs are valid, and the comparison tolerates honest reordering.
 add_test(NAME fuzz_generator COMMAND ${fuzz} --seeds 3 --builds checked,reassociated)
+add_test(NAME fuzz COMMAND ${fuzz} --narabi $<TARGET_FILE:narabi> --seeds 2-3 --cases 1-30
+                           --builds strict-forced,reorder-forced --min-transformed 0.4)

@@ -71,6 +71,26 @@ contains
     end do
     print *, sum(w), w(1), k
   end subroutine
+
+  subroutine columns(n, m, y, b)
+    integer, intent(in) :: n, m
+    real(8), intent(inout) :: y(0:n)
+    real(8), intent(in) :: b(n, m)
+    integer :: i, j
+    ! CHECK: :[[@LINE+2]]: {{.*}}threads{{.*}}: do i in columns
+    do j = 1, m
+      do i = 1, n
+        y(i) = y(i)/2 + b(i, j)
+      end do
+    end do
+    ! CHECK: :[[@LINE+1]]: unchanged: do j in columns
+    do j = 1, m
+      do i = 1, n
+        y(i - 1) = y(i)/2 + b(i, j)
+      end do
+    end do
+    print *, sum(y), y(1)
+  end subroutine
 end module
 
 program nests
@@ -84,6 +104,7 @@ program nests
     x = 1
     call sweeps(sizes(j), 53, x, b)
     call sweeps(1500, sizes(j), x, b)
+    call columns(1500, sizes(j), x, b)
     call triangles(sizes(j), x, b)
   end do
 end program

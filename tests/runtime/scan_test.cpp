@@ -134,7 +134,8 @@ TEST(Scan, OneArrayMayBeBothCoefficientAndFactor) {
                    loop.a[0].data(), loop.c.data());
   EXPECT_EQ(range[0], n);
   const auto precise = loop.precise();
-  EXPECT_LE(worstError(Outcome<double>{{out}}, precise, 64, 1), 4 * worstError(loop.serial(), precise, 64, 1) + 16);
+  EXPECT_LE(worstError(Outcome<double>{{out}}, precise, 64, 1),
+            4 * worstError(loop.serial(), precise, 64, 1) + 16);
 }
 
 } // namespace

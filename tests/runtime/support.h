@@ -1,18 +1,15 @@
 // Guarded memory, and parallel regions as generated code makes them.
 #pragma once
 
-#include "narabi.h"
+#include "team/chunks.h"
+#include "team/openmp.h"
 
 #include <cstddef>
 #include <functional>
 #include <sys/mman.h>
 #include <unistd.h>
 
-extern "C" {
-void GOMP_parallel(void (*body)(void*), void* data, unsigned threads, unsigned flags);
-int omp_get_thread_num();
-void omp_set_num_threads(int threads);
-}
+extern "C" void omp_set_num_threads(int threads);
 
 /// An array that touches a forbidden page at one end.
 template <class T> class Guarded {
@@ -51,13 +48,12 @@ struct PlannedTeam : NarabiTeam {
   /// `granted` threads may be fewer than planned, as OpenMP's may.
   void run(const std::function<void(int64_t)>& kernel, int64_t granted = 0) {
     const auto loop = [&] {
-      int64_t chunk = -1;
-      for (narabi_next_chunk(this, &chunk); chunk >= 0; narabi_next_chunk(this, &chunk))
+      for (int64_t chunk = -1; (chunk = narabi::nextChunk(*this, chunk)) >= 0;)
         kernel(chunk);
     };
     if (threads == 1)
       return loop();
     parallel(granted > 0 ? granted : threads, loop);
-    narabi_finish(this);
+    narabi::finishRegion(*this);
   }
 };

@@ -67,6 +67,26 @@ TEST_F(Team, EveryChunkRunsOnceEvenWithFewerThreadsThanPlanned) {
       }
 }
 
+TEST_F(Team, AKernelGetsItsRangeItsShareAndAllItsArguments) {
+  using In = const int64_t*;
+  const auto kernel =
+      +[](In from, In to, In, int64_t* share, In, In, In, In, In, In, In, In, In, In, In, In, In last) {
+        for (int64_t i = *from; i < *to; ++i)
+          *share += i * *last;
+      };
+  for (const int threads : {1, 4}) {
+    omp_set_num_threads(threads);
+    PlannedTeam team(1000, Forced, NarabiEven);
+    const int64_t count = 14, shares = 1, factor = 2;
+    std::vector<int64_t> sums(team.chunks), arguments(count + shares, reinterpret_cast<int64_t>(&factor));
+    arguments.front() = reinterpret_cast<int64_t>(sums.data());
+    arguments.back() = sizeof(int64_t);
+    narabi_run(&team, reinterpret_cast<NarabiKernel>(kernel), &count, &shares, arguments.data());
+    EXPECT_EQ(std::accumulate(sums.begin(), sums.end(), int64_t{0}), 999 * 1000);
+    EXPECT_GT(sums.back(), sums.front());
+  }
+}
+
 TEST_F(Team, EvenThreadsTakeNeighbouringChunks) {
   PlannedTeam team(1'000'000, Plenty, NarabiEven);
   std::vector<int> owners(team.chunks);

@@ -146,6 +146,9 @@ private:
 [[noreturn]] void unsupportedExpression(const parser::Expr& expr);
 const Symbol* intrinsicCalled(const parser::Expr& expr);
 
+ir::Stmt lowerWhere(const parser::WhereStmt& statement, ExpressionLowering& lowering);
+ir::Stmt lowerWhere(const parser::WhereConstruct& construct, ExpressionLowering& lowering);
+
 ir::Block lowerBody(const parser::Block& body, const SourceMap& map, Variables& variables,
                     const StatementFunctions& functions);
 

@@ -269,7 +269,7 @@ private:
     if (const auto* statement = alternative<parser::ArithmeticIfStmt>(action.u))
       return {arithmeticIf(*statement, site)};
     if (const auto* statement = alternative<parser::WhereStmt>(action.u))
-      return {masked(site, [&](Masking& masking) { return where(*statement, masking); })};
+      return {masked(*statement, site)};
     if (const auto* statement = alternative<parser::ForallStmt>(action.u))
       return {group("forall", forall(*statement, site.location), {site.location}, site.extent)};
     unsupportedAction(action);
@@ -314,91 +314,11 @@ private:
     return group("", {simple}, surroundings, site.extent);
   }
 
-  // ---- WHERE: one loop nest, with the masks as IF constructs.
-
-  struct Masking {
-    ExpressionLowering lowering;
-    std::vector<ir::Expr> extents;
-    int assignments = 0;
-
-    /// A reduction is computed before the loops, so it must not follow an assignment.
-    Value value(const parser::Expr& expr) {
-      const std::size_t before = lowering.surroundings.prelude.size();
-      Value result = lowering.value(expr);
-      if (assignments > 0 && (lowering.surroundings.prelude.size() != before || !result.setup.empty()))
-        unsupported("a reduction follows a masked assignment");
-      return result;
-    }
-  };
-
-  ir::Stmt masked(const Site& site, const std::function<Block(Masking&)>& body) {
-    Masking masking{expressions(site.location)};
-    const Block statements = body(masking);
-    Surroundings& surroundings = masking.lowering.surroundings;
-    surroundings.subject = "where";
-    const Requirement requirement =
-        masking.assignments > 1 ? Requirement::NoDependence : Requirement::NoFlowDependence;
-    return group("", {forEachPosition(masking.extents, statements, site.location, requirement)}, surroundings,
-                 site.extent);
-  }
-
-  static Block underMask(const parser::LogicalExpr& mask, Masking& masking,
-                         const std::function<void(ir::If&)>& fill) {
-    Value test = masking.value(inner(mask));
-    if (masking.extents.empty())
-      masking.extents = test.extents;
-    if (test.rank() == 0)
-      unsupported("its mask is not an array");
-    ir::If branch{test.element};
-    fill(branch);
-    test.setup.push_back(ir::makeStmt(std::move(branch), masking.lowering.surroundings.location));
-    return test.setup;
-  }
-
-  static Block where(const parser::AssignmentStmt& statement, Masking& masking) {
-    const Value value = masking.value(std::get<parser::Expr>(statement.t));
-    const Value target = masking.lowering.target(std::get<parser::Variable>(statement.t), value);
-    ++masking.assignments;
-    Block result = elemental(nullptr, {target, value}).setup;
-    result.push_back(ir::assign(target.element, value.element, masking.lowering.surroundings.location));
-    return result;
-  }
-
-  static Block where(const parser::WhereStmt& statement, Masking& masking) {
-    return underMask(std::get<0>(statement.t), masking,
-                     [&](ir::If& branch) { branch.whenTrue = where(std::get<1>(statement.t), masking); });
-  }
-
-  static Block where(const std::list<parser::WhereBodyConstruct>& body, Masking& masking) {
-    Block result;
-    for (const parser::WhereBodyConstruct& item : body) {
-      if (const auto* statement = alternative<parser::Statement<parser::AssignmentStmt>>(item.u))
-        ir::append(result, where(statement->statement, masking));
-      else if (const auto* nested = alternative<parser::Statement<parser::WhereStmt>>(item.u))
-        ir::append(result, where(nested->statement, masking));
-      else
-        ir::append(result, where(*alternative<parser::WhereConstruct>(item.u), masking));
-    }
-    return result;
-  }
-
-  static Block where(const parser::WhereConstruct& construct, Masking& masking) {
-    const auto& others = std::get<2>(construct.t);
-    const auto& last = std::get<3>(construct.t);
-    auto next = others.begin();
-    std::function<Block(const parser::LogicalExpr&, const std::list<parser::WhereBodyConstruct>&)> clause =
-        [&](const auto& mask, const auto& body) {
-          return underMask(mask, masking, [&](ir::If& branch) {
-            branch.whenTrue = where(body, masking);
-            if (next != others.end()) {
-              const auto& other = (next++)->t;
-              branch.whenFalse = clause(std::get<0>(std::get<0>(other).statement.t), std::get<1>(other));
-            } else if (last) {
-              branch.whenFalse = where(std::get<1>(last->t), masking);
-            }
-          });
-        };
-    return clause(std::get<1>(std::get<0>(construct.t).statement.t), std::get<1>(construct.t));
+  template <class Where> ir::Stmt masked(const Where& where, const Site& site) {
+    ExpressionLowering lowering = expressions(site.location);
+    const ir::Stmt nest = lowerWhere(where, lowering);
+    lowering.surroundings.subject = "where";
+    return group("", {nest}, lowering.surroundings, site.extent);
   }
 
   // ---- FORALL and DO CONCURRENT
@@ -453,11 +373,9 @@ private:
       else if (const auto* nestedConstruct = alternative<parser::ForallConstruct>(item.u))
         ir::append(body, forall(*nestedConstruct, location));
       else if (const auto* one = alternative<parser::Statement<parser::WhereStmt>>(item.u))
-        body.push_back(masked(site, [&](Masking& masking) { return where(one->statement, masking); }));
+        body.push_back(masked(one->statement, site));
       else
-        body.push_back(masked(site, [&](Masking& masking) {
-          return where(*alternative<parser::WhereConstruct>(item.u), masking);
-        }));
+        body.push_back(masked(*alternative<parser::WhereConstruct>(item.u), site));
     }
     return concurrent(std::get<1>(std::get<0>(construct.t).statement.t).value(), location, body,
                       Requirement::NoDependence, "");
@@ -469,7 +387,7 @@ private:
     if (const auto* loop = alternative<parser::DoConstruct>(construct.u))
       return doConstruct(*loop, site);
     if (const auto* mask = alternative<parser::WhereConstruct>(construct.u))
-      return {masked(site, [&](Masking& masking) { return where(*mask, masking); })};
+      return {masked(*mask, site)};
     if (const auto* loop = alternative<parser::ForallConstruct>(construct.u))
       return {group("forall", forall(*loop, site.location), {site.location}, site.extent)};
     if (const auto* choice = alternative<parser::CaseConstruct>(construct.u))

@@ -38,11 +38,13 @@ bool hasSeveralResults(const semantics::Scope& scope) {
 
 /// A scalar can go by another name while a kernel is called, but bounds and components are spelled out.
 void requireDistinctName(const std::vector<PartReference>& parts) {
-  static const std::set<std::string> needed = {"abs",  "allocated", "associated", "huge", "int",     "kind",
-                                               "lbound", "max",     "merge",      "min",  "present", "ubound"};
+  static const std::set<std::string> needed = {"abs",   "allocated", "associated", "huge",
+                                               "int",   "kind",      "lbound",     "max",
+                                               "merge", "min",       "present",    "ubound"};
   const std::string name = parts.front().name->ToString();
   if (needed.count(name) != 0 && (parts.size() > 1 || symbolOf(parts.front()).Rank() > 0))
-    unsupported("`" + name + "` hides an intrinsic that the call of a kernel needs", "Rename `" + name + "`.");
+    unsupported("`" + name + "` hides an intrinsic that the call of a kernel needs",
+                "Rename `" + name + "`.");
 }
 
 void requireOrdinary(const PartReference& part) {
@@ -58,7 +60,8 @@ void requireOrdinary(const PartReference& part) {
   if (symbol.test(Symbol::Flag::CrayPointer))
     unsupported(name + " is a Cray pointer");
   const auto* associate = symbol.detailsIf<semantics::AssocEntityDetails>();
-  if ((object && object->IsAssumedRank()) || (associate && (associate->IsAssumedRank() || associate->IsAssumedSize())))
+  if ((object && object->IsAssumedRank()) ||
+      (associate && (associate->IsAssumedRank() || associate->IsAssumedSize())))
     unsupported(name + " has an assumed rank");
   if (semantics::IsFunctionResult(symbol) && symbol.Rank() > 0 && hasSeveralResults(symbol.owner()))
     unsupported(name + " is one of the results of a function with ENTRY statements");
@@ -74,7 +77,8 @@ Sharing sharingOf(const std::vector<PartReference>& parts) {
   for (const PartReference& part : parts)
     if (has(part, Attr::POINTER) || has(part, Attr::TARGET))
       return Sharing::Target;
-  if (semantics::FindEquivalenceSet(base) || (semantics::IsFunctionResult(base) && hasSeveralResults(base.owner())))
+  if (semantics::FindEquivalenceSet(base) ||
+      (semantics::IsFunctionResult(base) && hasSeveralResults(base.owner())))
     return Sharing::Target;
   return semantics::IsDummy(base) ? Sharing::Argument : Sharing::None;
 }
