@@ -249,9 +249,7 @@ Value ExpressionLowering::operation(const parser::Expr& expr, ir::Type type) {
                                                             : "it uses a defined operator");
 }
 
-Value ExpressionLowering::reference(const std::vector<PartReference>& parts) {
-  if (const auto bound = arguments.find(parts.front().name->ToString()); bound != arguments.end())
-    return {bound->second};
+ir::VarSet ExpressionLowering::selectorsOf(const std::vector<PartReference>& parts) {
   const std::size_t anchor = Variables::anchorOf(parts);
   ir::VarSet selectors;
   for (std::size_t i = 0; i < anchor; ++i) {
@@ -265,7 +263,14 @@ Value ExpressionLowering::reference(const std::vector<PartReference>& parts) {
       selectors.insert(read.begin(), read.end());
     }
   }
-  const ir::Var variable = variables.variable(parts, selectors);
+  return selectors;
+}
+
+Value ExpressionLowering::reference(const std::vector<PartReference>& parts) {
+  if (const auto bound = arguments.find(parts.front().name->ToString()); bound != arguments.end())
+    return {bound->second};
+  const std::size_t anchor = Variables::anchorOf(parts);
+  const ir::Var variable = variables.variable(parts, selectorsOf(parts));
   for (const std::string& assumption : variables.assumptionsFor(variable))
     surroundings.assumptions.push_back(assumption);
   if (!variable->isArray())
@@ -365,8 +370,8 @@ Value ExpressionLowering::inquiry(const std::string& name, const parser::Functio
   const auto* designator = alternative<parser::Designator>(actuals[0].expr->u);
   const std::vector<PartReference> parts = designator ? partsOf(*designator) : std::vector<PartReference>{};
   const bool whole =
-      !parts.empty() &&
-      std::none_of(parts.begin(), parts.end(), [](const PartReference& part) { return part.subscripts; });
+      !parts.empty() && std::none_of(parts.begin() + static_cast<std::ptrdiff_t>(Variables::anchorOf(parts)),
+                                     parts.end(), [](const PartReference& part) { return part.subscripts; });
   if (isStatus) {
     if (!whole || parts.size() != 1 || (name == "allocated" && semantics::IsOptional(*parts[0].name->symbol)))
       unsupportedCall(call);
@@ -376,14 +381,16 @@ Value ExpressionLowering::inquiry(const std::string& name, const parser::Functio
   for (std::size_t i = 1; i < actuals.size(); ++i)
     rest.push_back({actuals[i].keyword, value(*actuals[i].expr)});
   const Value* dim = bindArguments(name, rest, {"array", "dim", "kind"})[1];
-  const std::size_t preludeSize = surroundings.prelude.size();
-  const Value array = value(*actuals[0].expr);
-  if (preludeSize != surroundings.prelude.size() || (isBound && (!whole || !dim)))
+  if (!typed(*actuals[0].expr) || (isBound && (!whole || !dim)))
     unsupportedCall(call);
-  const int dimension = dim ? dimensionArgument(*dim, array.rank()) : -1;
+  const int dimension = dim ? dimensionArgument(*dim, typed(*actuals[0].expr)->Rank()) : -1;
   if (whole)
     return {variables.capture(call.source.ToString(), parts.back().name->ToString() + "_" + name, type,
-                              array.element->variable)};
+                              ir::makeVariable(Variables::reach(parts, selectorsOf(parts))))};
+  const std::size_t preludeSize = surroundings.prelude.size();
+  const Value array = value(*actuals[0].expr);
+  if (preludeSize != surroundings.prelude.size())
+    unsupportedCall(call);
   ir::Expr size = ir::integer(1);
   for (int d = 0; d < array.rank(); ++d)
     if (!dim || d == dimension)

@@ -24,6 +24,14 @@ void writeFile(const std::string& path, const std::string& bytes) {
   file.close();
 }
 
+/// Flang cannot read every file name in a line marker, and LineMap reads the markers anyway.
+std::string withMarkersAsComments(std::string text) {
+  for (std::size_t at = 0; at < text.size(); at = text.find('\n', at) + 1)
+    if (text[at] == '#')
+      text[at] = '!';
+  return text;
+}
+
 /// Walks program units, passing down what their hosts hold.
 class UnitLowering {
 public:
@@ -198,7 +206,7 @@ ir::Program readFortran(const std::string& text, const Dialect& dialect,
   if (program.text.empty() || program.text.back() != '\n')
     program.text += '\n';
   const std::string path = scratchFolder + "/source";
-  writeFile(path, program.text);
+  writeFile(path, withMarkersAsComments(program.text));
   for (const ModuleFile& stub : makeModuleStubs(modules))
     writeFile(scratchFolder + "/" + stub.name, stub.bytes);
 

@@ -88,6 +88,8 @@ public:
 
   /// `selectors` is what the subscripts before the anchor read.
   ir::Var variable(const std::vector<PartReference>& parts, const ir::VarSet& selectors);
+  /// Only how it is spelled and when it may be named, which holds for a variable of any type.
+  static ir::Variable reach(const std::vector<PartReference>& parts, const ir::VarSet& selectors);
   /// A value computed by `text` in the user's scope, which names `about` if that is given.
   ir::Expr capture(const std::string& text, const std::string& name, ir::Type type, ir::Var about = nullptr);
   /// The plain scalars among `names`.
@@ -131,6 +133,7 @@ private:
   ir::Expr constant(const parser::Expr& expr, ir::Type type);
   ir::Expr literal(const parser::LiteralConstant& literal, ir::Type type);
   Value operation(const parser::Expr& expr, ir::Type type);
+  ir::VarSet selectorsOf(const std::vector<PartReference>& parts);
   Value reference(const std::vector<PartReference>& parts);
   Value functionReference(const parser::FunctionReference& call, ir::Type type);
   Value inquiry(const std::string& name, const parser::FunctionReference& call, ir::Type type);

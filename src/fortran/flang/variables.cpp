@@ -132,14 +132,13 @@ std::size_t Variables::anchorOf(const std::vector<PartReference>& parts) {
   return anchor;
 }
 
-ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
+ir::Variable Variables::reach(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
   const std::size_t anchor = anchorOf(parts);
   requireDistinctName(parts);
   ir::Variable variable;
   variable.origin = ir::Variable::Origin::User;
   variable.selectors = selectors;
   std::string path;
-  std::string key;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::string name = (i > 0 ? "%" : "") + parts[i].name->ToString();
     const std::string selection = i < anchor ? subscriptText(parts[i]) : "";
@@ -153,11 +152,20 @@ ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::V
     const bool followed = i < anchor || symbolOf(parts[i]).Rank() == 0;
     variable.fragile = variable.fragile || !selection.empty() || (has(parts[i], Attr::POINTER) && followed);
     path += selection;
-    key += (i > 0 ? name : "") + selection;
     variable.spelling.push_back({name + selection, i < anchor ? 0 : symbolOf(parts[i]).Rank()});
     if (i == anchor && parts.size() > anchor + 1)
       variable.object = path;
   }
+  return variable;
+}
+
+ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
+  ir::Variable variable = reach(parts, selectors);
+  // The first part may go by several names.
+  std::string key;
+  for (const ir::Variable::Part& part : variable.spelling)
+    key += part.text;
+  key.erase(0, parts.front().name->ToString().size());
   const auto identity = std::make_pair(&symbolOf(parts.front()), key);
   if (known.count(identity) == 0)
     known[identity] = describe(parts, std::move(variable));

@@ -1,0 +1,138 @@
+// The interface between generated Fortran and the runtime for programs that run on several ranks.
+//
+// Every rank runs the whole program, so all make the same calls with the same words, apart from addresses. An
+// array keeps its declared shape on every rank, and a rank touches only the pages that it needs. An array is
+// *whole*, with the same contents on all ranks, until a shared loop writes it. It is then *spread*: each
+// element is current on its one owner, and elsewhere only where it has been fetched since. A store that all
+// ranks make needs no call, in either state.
+//
+// Arguments are passed by reference. Variable-length requests are arrays of words, laid out as below.
+#pragma once
+
+#include <stdint.h>
+
+extern "C" {
+
+enum NarabiClusterLimits : int64_t {
+  NarabiMaxAxes = 7, ///< Of a grid of ranks, and partitioned loops in a nest.
+};
+
+/// What happens to a spread array when the procedure that spread it returns.
+enum NarabiLifetime : int64_t {
+  NarabiLasting,  ///< It stays spread until it is freed: saved, allocatable, module and COMMON arrays.
+  NarabiOwn,      ///< It ceases to exist.
+  NarabiBorrowed, ///< A dummy argument. If it came spread it stays so; if it came whole it is made whole.
+};
+
+/// In a request, this is followed by `rank` NarabiDimension and then `axes` NarabiAxis.
+struct NarabiArray {
+  int64_t address; ///< Of the first element. The array is contiguous.
+  int64_t elementBytes;
+  int64_t lifetime;
+  int64_t rank;
+  int64_t axes; ///< 0 if it has no mapping here. It may still be spread, by a mapping declared elsewhere.
+};
+
+struct NarabiDimension {
+  int64_t lower, upper;
+};
+
+/// One axis of the grid of ranks. Subscript s of `dimension` lies at position `stride * s + offset` of a
+/// template that runs from `lower` to `upper`, and is cut into blocks. Positions outside it count as its
+/// ends.
+struct NarabiAxis {
+  int64_t dimension; ///< Counted from 0. With -1, the whole array lies at position `offset`.
+  int64_t stride, offset;
+  int64_t lower, upper;
+  int64_t blockSize; ///< 0, or too small to cover the template, means the extent over the ranks, rounded up.
+  int64_t ranks;     ///< Along this axis, as the program declares them, or 0. Heeded if the product fits.
+};
+
+enum NarabiMode : int64_t {
+  NarabiRead,
+  /// Like a read, but what earlier iterations on other ranks write must be seen. The nest is a pipeline.
+  NarabiReadNew,
+  /// May write part of its box, and reads the rest. Different ranks' boxes for one array are disjoint, unless
+  /// there are no partitions. Afterwards the owners have the values; all ranks do if the array has no
+  /// mapping.
+  NarabiWrite,
+  NarabiOverwrite, ///< The same, but surely writes all of its box and reads none of it.
+  /// Only adds to elements, in boxes that may be the same on several ranks. It is its array's only access.
+  NarabiAddInteger,
+  NarabiAddReal4, ///< Also complex, as is the next.
+  NarabiAddReal8,
+};
+
+/// In a request, this is followed by a NarabiSubscript for each dimension of the array.
+struct NarabiAccess {
+  int64_t array; ///< Counted from 0.
+  int64_t mode;
+};
+
+/// `coefficient * index + least` to `coefficient * index + greatest`, for each index in a rank's range of
+/// `partition`. What lies outside the array is not touched.
+struct NarabiSubscript {
+  int64_t partition; ///< Counted from 0. With -1, `coefficient` is 0.
+  int64_t coefficient;
+  int64_t least, greatest;
+};
+
+/// The values of one loop's index. The nest's partitions are listed outermost first.
+struct NarabiPartition {
+  int64_t least, greatest; ///< Not empty.
+  int64_t direction;       ///< 1 or -1: the order in which the loop takes them.
+};
+
+/// A request is this, its partitions, its arrays, and its accesses.
+///
+/// Access 0 is the home: its array has a mapping, and an iteration runs on the owner of the home's `least`
+/// subscripts, clamped to the array. A partition that reaches no axis in that way is not split.
+struct NarabiNest {
+  int64_t site; ///< Identifies the statement, for caches and counts.
+  int64_t partitions, arrays, accesses;
+  int64_t everywhere; ///< 1: there is no home and no partition, and every rank runs all of it. It only reads.
+  /// In a pipeline, a partition that may be cut into strips, so that later ranks start sooner; or -1.
+  int64_t stripped;
+};
+
+/// Fetches what the nest reads and the rank lacks. Mapped arrays that it writes become spread, by the mapping
+/// given here. `strips` receives how often to call narabi_next_strip: 0 on a rank with no iterations, and
+/// otherwise 1 except in a pipeline. Nests do not nest. One that runs everywhere needs no further call.
+void narabi_begin_nest(const int64_t* request, int64_t* strips);
+
+/// Passes on what the last strip wrote, waits for what this one reads, and gives its least and greatest index
+/// for each partition.
+void narabi_next_strip(int64_t* ranges);
+
+/// Called by every rank. Passes on what the last strip wrote, and delivers what was written away from its
+/// owner.
+void narabi_end_nest();
+
+// The scalars of the latest nest. `scalars` holds `count` pairs of an address and a size in bytes.
+
+/// After narabi_end_nest: exchanges the scalars of all ranks that had iterations, and says how many those
+/// are.
+void narabi_share(const int64_t* count, const int64_t* scalars, int64_t* shares);
+/// Gives the scalars the values of one share, counted from 0 in the order of the ranks' first iterations.
+void narabi_take_share(const int64_t* count, const int64_t* scalars, const int64_t* share);
+/// In a nest with one partition and no strips, after narabi_next_strip: gives the scalars the values that the
+/// rank with the iterations just before passes on. The first such rank keeps its own.
+void narabi_receive_scalars(const int64_t* count, const int64_t* scalars);
+/// Before narabi_end_nest, on a rank that has received them.
+void narabi_pass_scalars(const int64_t* count, const int64_t* scalars);
+
+// ---- For statements that every rank runs. Each takes the address of an array's first element, or of any
+// place in it, and does nothing if the array is whole.
+
+/// Makes the `bytes` at `place` current on all ranks, if they lie in the array.
+void narabi_fetch_element(const int64_t* array, const int64_t* place, const int64_t* bytes);
+/// Makes the array whole.
+void narabi_make_whole(const int64_t* array);
+/// Counts a whole array as spread, by the mapping in `array`, a NarabiArray. A procedure that it is passed to
+/// then leaves it spread, and input and random numbers go only to its owners.
+void narabi_spread(const int64_t* array);
+
+/// Around the body of a procedure that may spread its own arrays or its dummy arguments.
+void narabi_enter();
+void narabi_leave();
+}
