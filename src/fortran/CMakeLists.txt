@@ -1,3 +1,4 @@
+add_subdirectory(hpf)
 add_subdirectory(modules)
 
 add_library(narabi_fortran STATIC arrays.cpp intrinsics.cpp reductions.cpp structure.cpp)

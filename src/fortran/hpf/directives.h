@@ -109,6 +109,9 @@ struct Directives {
 /// gives a diagnostic and no Directive.
 Directives readDirectives(const std::string& text, const Dialect& dialect);
 
+/// Whether any line of `text` is a directive, well formed or not.
+bool hasDirectives(const std::string& text, const Dialect& dialect);
+
 /// `file:line:column: error: message`, the line, and a caret, with a line end after each.
 std::string render(const Diagnostic& diagnostic, const std::string& text);
 
