@@ -38,8 +38,10 @@ inline auto fieldsOf(ir::Decision& value) {
 }
 
 inline auto fieldsOf(PipelineInput& value) {
-  auto& [text, dialect, modules, settings, tag, scratchFolder, intrinsicModuleDir] = value;
-  return std::tie(text, dialect, modules, settings, tag, scratchFolder, intrinsicModuleDir);
+  auto& [text, dialect, modules, settings, tag, scratchFolder, intrinsicModuleDir, stage, programFacts] =
+      value;
+  return std::tie(text, dialect, modules, settings, tag, scratchFolder, intrinsicModuleDir, stage,
+                  programFacts);
 }
 
 inline auto fieldsOf(GeneratedFile& value) {
@@ -48,8 +50,8 @@ inline auto fieldsOf(GeneratedFile& value) {
 }
 
 inline auto fieldsOf(PipelineOutput& value) {
-  auto& [splicedText, files, decisions] = value;
-  return std::tie(splicedText, files, decisions);
+  auto& [splicedText, files, decisions, facts, diagnostics, hasErrors, whyNotDistributable] = value;
+  return std::tie(splicedText, files, decisions, facts, diagnostics, hasErrors, whyNotDistributable);
 }
 
 template <class T>

@@ -20,6 +20,14 @@ struct PipelineInput {
   std::string tag;           ///< Lower-case letters and digits, unique in a program; part of symbol names.
   std::string scratchFolder; ///< Empty, private, and removed by the caller.
   std::string intrinsicModuleDir; ///< Flang's own module files.
+
+  enum class Stage {
+    Threads, ///< For a program that is one process.
+    Summary, ///< Gives only `facts` and `diagnostics`.
+    Cluster, ///< For a program whose mapped arrays are spread over ranks.
+  };
+  Stage stage = Stage::Threads;
+  std::vector<std::string> programFacts; ///< For Cluster: the `facts` of all the program's files, sorted.
 };
 
 /// Free-form Fortran that needs no module file. The role decides the back end's flags.
@@ -39,6 +47,11 @@ struct PipelineOutput {
   std::string splicedText;
   std::vector<GeneratedFile> files;
   std::vector<ir::Decision> decisions;
+  /// What other files must know about this one's mappings. Opaque to the driver.
+  std::vector<std::string> facts;
+  std::string diagnostics; ///< Rendered, for the standard error stream.
+  bool hasErrors = false;
+  std::string whyNotDistributable; ///< If not empty, no file of the program is distributed.
 };
 
 /// Flang may abort, so the driver calls this in a child process.
