@@ -2,7 +2,7 @@
 set(support ${PROJECT_BINARY_DIR}/${NARABI_SUPPORT_DIR})
 
 set_target_properties(narabi-analyser PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
-add_dependencies(narabi narabi-analyser narabi_rt)
+add_dependencies(narabi narabi-analyser narabi_rt narabi_cluster)
 
 if(NOT EXISTS ${LLVM_PREFIX}/include/flang/__fortran_builtins.mod)
   message(FATAL_ERROR "Flang's module files are missing from ${LLVM_PREFIX}/include/flang")

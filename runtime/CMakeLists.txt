@@ -29,3 +29,5 @@ narabi_scan_target(baseline -DNARABI_ENTRY_POINTS)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   narabi_scan_target(avx2 -march=x86-64-v3 -DHWY_DISABLE_PCLMUL_AES)
 endif()
+
+add_subdirectory(cluster)

@@ -1,0 +1,19 @@
+# The runtime for programs that run on several ranks. Building it needs no MPI.
+add_library(narabi_cluster STATIC patch.cpp schedule.cpp world.cpp)
+target_include_directories(narabi_cluster PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ..)
+target_compile_options(narabi_cluster PRIVATE -O2 -fPIC -ffunction-sections -fdata-sections -fno-fast-math)
+
+set(support ${PROJECT_BINARY_DIR}/${NARABI_SUPPORT_DIR})
+set_target_properties(narabi_cluster PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${support})
+install(TARGETS narabi_cluster ARCHIVE DESTINATION ${NARABI_SUPPORT_DIR})
+
+# The driver needs these when it links a program.
+configure_file(transport.c ${support}/transport.c COPYONLY)
+configure_file(transport.h ${support}/transport.h COPYONLY)
+configure_file(link_flags ${support}/cluster_link_flags COPYONLY)
+install(FILES ${support}/transport.c ${support}/transport.h ${support}/cluster_link_flags
+        DESTINATION ${NARABI_SUPPORT_DIR})
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/outside/CMakeLists.txt)
+  add_subdirectory(outside)
+endif()

@@ -1,0 +1,236 @@
+#include "schedule.h"
+
+#include "mailbox.h"
+#include "transport.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <sched.h>
+#include <string_view>
+
+namespace narabi::cluster {
+namespace {
+
+/// One direction between this rank and a peer. It carries a message in pieces, through a mailbox or by MPI.
+class Channel {
+public:
+  Mailbox mailbox;
+  int64_t mpiPieceBytes = 0;
+
+  void open(const Message& next, char* const* addresses) {
+    peer = next.peer;
+    arrays = addresses;
+    patch = next.patches.data();
+    intoPatch = 0;
+    left = next.bytes;
+  }
+
+  bool finished() const { return left == 0 && !busy; }
+
+  // Each moves one piece if it can do so without waiting, and says whether it did.
+  bool send() { return left != 0 && (mailbox ? sendToMailbox() : sendByMpi()); }
+  bool receive(Merge merge, bool inTurn) {
+    return left != 0 && (mailbox ? inTurn && receiveFromMailbox(merge) : receiveByMpi(merge, inTurn));
+  }
+
+private:
+  /// Moves on by `bytes`, and calls visit(from, bytes, done) for the part of each patch that they cover.
+  template <class Visit> void advance(int64_t bytes, Visit visit) {
+    left -= bytes;
+    for (int64_t done = 0; done < bytes;) {
+      const int64_t part = std::min(bytes - done, patch->bytes - intoPatch);
+      visit(intoPatch, part, done);
+      done += part;
+      intoPatch += part;
+      if (intoPatch == patch->bytes) {
+        ++patch;
+        intoPatch = 0;
+      }
+    }
+  }
+
+  void packPiece(char* piece, int64_t bytes) {
+    advance(bytes, [&](int64_t from, int64_t part, int64_t done) {
+      pack(*patch, arrays, from, part, piece + done);
+    });
+  }
+
+  void unpackPiece(const char* piece, int64_t bytes, Merge merge) {
+    advance(bytes, [&](int64_t from, int64_t part, int64_t done) {
+      unpack(*patch, arrays, from, part, piece + done, merge);
+    });
+  }
+
+  void skipPiece(int64_t bytes) {
+    advance(bytes, [](int64_t, int64_t, int64_t) {});
+  }
+
+  bool sendToMailbox() {
+    char* piece = mailbox.vacancy();
+    if (!piece)
+      return false;
+    packPiece(piece, std::min(left, Mailbox::PieceBytes));
+    mailbox.post();
+    return true;
+  }
+
+  bool receiveFromMailbox(Merge merge) {
+    const char* piece = mailbox.arrival();
+    if (!piece)
+      return false;
+    unpackPiece(piece, std::min(left, Mailbox::PieceBytes), merge);
+    mailbox.take();
+    return true;
+  }
+
+  /// Where MPI is to find or put the next piece: in the array itself, if that is allowed and needs no
+  /// packing.
+  char* placeForMpi(int64_t bytes, bool mayUseArray) {
+    buffered = !mayUseArray || !patch->levels.empty() || patch->bytes - intoPatch < bytes;
+    if (!buffered)
+      return arrays[patch->array] + patch->offset + intoPatch;
+    if (std::ssize(buffer) < bytes)
+      buffer.resize(bytes);
+    return buffer.data();
+  }
+
+  bool sendByMpi() {
+    if (busy)
+      return false;
+    const int64_t bytes = std::min(left, mpiPieceBytes);
+    char* piece = placeForMpi(bytes, true);
+    buffered ? packPiece(piece, bytes) : skipPiece(bytes);
+    narabi_mpi_send(piece, static_cast<int>(bytes), peer, &busy);
+    return true;
+  }
+
+  bool receiveByMpi(Merge merge, bool inTurn) {
+    const int64_t bytes = std::min(left, mpiPieceBytes);
+    if (!requested)
+      narabi_mpi_receive(placeForMpi(bytes, merge == Merge::Replace), static_cast<int>(bytes), peer, &busy);
+    else if (busy || !inTurn)
+      return false;
+    else
+      buffered ? unpackPiece(buffer.data(), bytes, merge) : skipPiece(bytes);
+    requested = !requested;
+    return true;
+  }
+
+  int peer = 0;
+  char* const* arrays = nullptr;
+  const Patch* patch = nullptr;
+  int64_t intoPatch = 0, left = 0;
+
+  int busy = 0;           ///< MPI holds a piece.
+  bool requested = false; ///< MPI has been asked for the next piece.
+  bool buffered = false;
+  std::vector<char> buffer;
+};
+
+// By peer. They are never freed, since exit handlers communicate.
+Channel* outgoing;
+Channel* incoming;
+
+bool windowsAreWanted() {
+  const char* setting = std::getenv("NARABI_SHARED_WINDOW");
+  return !narabi_mpi_is_simulated() && !(setting && std::string_view(setting) == "off");
+}
+
+/// Each rank's window holds a mailbox for each neighbour.
+void openMailboxes(int rank, int size) {
+  std::vector<int> neighbours(size);
+  neighbours.resize(narabi_mpi_find_neighbours(neighbours.data()));
+  const size_t count = neighbours.size();
+  constexpr size_t SlotsInWindow = 256;
+  const unsigned slots = std::bit_floor(std::clamp<size_t>(SlotsInWindow / count, 2, 16));
+  std::vector<char*> windows(count);
+  if (count == 1 ||
+      !narabi_mpi_open_windows(count * Mailbox::bytesFor(slots) + Mailbox::Alignment, windows.data()))
+    return;
+
+  const auto mailbox = [&](size_t sender, size_t receiver) {
+    char* window = windows[receiver];
+    window += -reinterpret_cast<uintptr_t>(window) % Mailbox::Alignment;
+    return Mailbox(window + sender * Mailbox::bytesFor(slots), slots);
+  };
+  const size_t self = std::ranges::find(neighbours, rank) - neighbours.begin();
+  for (size_t other = 0; other < count; ++other) {
+    if (other == self)
+      continue;
+    outgoing[neighbours[other]].mailbox = mailbox(self, other);
+    incoming[neighbours[other]].mailbox = mailbox(other, self);
+    incoming[neighbours[other]].mailbox.initialize();
+  }
+  narabi_mpi_wait_for_neighbours();
+}
+
+/// Spins at first, and then offers the core to other ranks, which may be the ones that are awaited.
+void idle(int64_t turns, bool awaitsMpi) {
+  const bool spins = turns < (awaitsMpi ? 64 : 512);
+  if (awaitsMpi || (!spins && turns % 16 == 0))
+    narabi_mpi_poll();
+  if (!spins)
+    sched_yield();
+#ifdef __x86_64__
+  else if (!awaitsMpi)
+    __builtin_ia32_pause();
+#endif
+}
+
+} // namespace
+
+void Messages::add(int peer, Patch patch) {
+  auto message = std::ranges::lower_bound(*this, peer, {}, &Message::peer);
+  if (message == end() || message->peer != peer)
+    message = insert(message, {peer});
+  message->bytes += patch.bytes;
+  message->patches.push_back(std::move(patch));
+}
+
+void connect(int rank, int size) {
+  outgoing = new Channel[size];
+  incoming = new Channel[size];
+  // A power of two, so that no piece ends inside a number that is to be added.
+  constexpr size_t BufferBytes = 8 << 20;
+  const auto pieceBytes = std::bit_floor(std::clamp<size_t>(BufferBytes / size, 32 << 10, 512 << 10));
+  for (int peer = 0; peer < size; ++peer)
+    outgoing[peer].mpiPieceBytes = incoming[peer].mpiPieceBytes = static_cast<int64_t>(pieceBytes);
+  if (size > 1 && windowsAreWanted())
+    openMailboxes(rank, size);
+}
+
+void executeUncounted(const Schedule& schedule, char* const* arrays) {
+  for (const Message& message : schedule.sends)
+    outgoing[message.peer].open(message, arrays);
+  for (const Message& message : schedule.receives)
+    incoming[message.peer].open(message, arrays);
+
+  // No channel is waited for while another can move, so full queues cause no deadlock.
+  for (int64_t idleTurns = 0;;) {
+    bool moved = false, finished = true, awaitsMpi = false;
+    const auto note = [&](const Channel& channel) {
+      finished &= channel.finished();
+      awaitsMpi |= !channel.finished() && !channel.mailbox;
+    };
+    for (const Message& message : schedule.sends) {
+      moved |= outgoing[message.peer].send();
+      note(outgoing[message.peer]);
+    }
+    bool inTurn = true;
+    for (const Message& message : schedule.receives) {
+      Channel& channel = incoming[message.peer];
+      moved |= channel.receive(schedule.merge, inTurn);
+      inTurn &= schedule.merge == Merge::Replace || channel.finished();
+      note(channel);
+    }
+    if (finished)
+      return;
+    if (moved)
+      idleTurns = 0;
+    else
+      idle(idleTurns++, awaitsMpi);
+  }
+}
+
+} // namespace narabi::cluster
