@@ -1,0 +1,91 @@
+#include "random.h"
+
+#include "results.h"
+#include "spread.h"
+
+#include <vector>
+
+namespace narabi::outside {
+
+extern "C" void REAL(random_seed_i4)(int32_t* size, Descriptor* put, Descriptor* get);
+
+namespace {
+
+/// `generate` takes the address and the number of some elements in a buffer.
+template <class Generate> void generateInPieces(const Elements& harvest, Generate generate) {
+  harvest.forEachPiece([&](size_t from, size_t to) {
+    char* buffer = pieceBuffer((to - from) * harvest.elementBytes());
+    generate(buffer, to - from);
+    keepPiece(harvest, from, to, buffer);
+    return true;
+  });
+}
+
+void generateScalar(char* address, size_t bytes, void (*real)(char*)) {
+  if (const Elements harvest(address, bytes); liesInSpreadArray(harvest))
+    generateInPieces(harvest, [&](char* buffer, size_t) { real(buffer); });
+  else
+    real(address);
+}
+
+void generateArray(Descriptor* array, void (*real)(Descriptor*)) {
+  if (const Elements harvest(*array, array->type.bytes); liesInSpreadArray(harvest))
+    generateInPieces(harvest, [&](char* buffer, size_t count) {
+      Descriptor piece = vectorOf(array->type, buffer, count);
+      real(&piece);
+    });
+  else
+    real(array);
+}
+
+} // namespace
+
+void agreeOnSeed() {
+  if (isAlone())
+    return;
+  int32_t size = 0;
+  REAL(random_seed_i4)(&size, nullptr, nullptr);
+  std::vector<int32_t> seed(size);
+  Descriptor vector = vectorOf(defaultInteger, reinterpret_cast<char*>(seed.data()), size);
+  REAL(random_seed_i4)(nullptr, nullptr, &vector);
+  share({{seed.data(), size * sizeof(int32_t)}});
+  REAL(random_seed_i4)(nullptr, &vector, nullptr);
+}
+
+#define RANDOM_NUMBER(kind, bytes)                                                                           \
+  WRAPPER(void, random_r##kind, (char* harvest)) {                                                           \
+    if (isAlone())                                                                                           \
+      return REAL(random_r##kind)(harvest);                                                                  \
+    generateScalar(harvest, bytes, REAL(random_r##kind));                                                    \
+  }                                                                                                          \
+  WRAPPER(void, arandom_r##kind, (Descriptor * harvest)) {                                                   \
+    if (isAlone())                                                                                           \
+      return REAL(arandom_r##kind)(harvest);                                                                 \
+    generateArray(harvest, REAL(arandom_r##kind));                                                           \
+  }
+
+RANDOM_NUMBER(4, 4)
+RANDOM_NUMBER(8, 8)
+RANDOM_NUMBER(16, 16)
+#ifdef __x86_64__
+RANDOM_NUMBER(10, sizeof(long double))
+#endif
+
+// With no argument, it takes a seed from the system.
+#define RANDOM_SEED(name, Integer)                                                                           \
+  WRAPPER(void, name, (std::add_pointer_t<Integer> size, Descriptor * put, Descriptor * get)) {              \
+    REAL(name)(size, put, get);                                                                              \
+    if (!size && !put && !get)                                                                               \
+      agreeOnSeed();                                                                                         \
+  }
+
+RANDOM_SEED(random_seed_i4, int32_t)
+RANDOM_SEED(random_seed_i8, int64_t)
+
+WRAPPER(void, random_init, (int32_t repeatable, int32_t imageDistinct, int32_t image)) {
+  REAL(random_init)(repeatable, imageDistinct, image);
+  if (repeatable == 0)
+    agreeOnSeed();
+}
+
+} // namespace narabi::outside

@@ -1,0 +1,42 @@
+// Rank 0, the leader, deals with the outside world. The other ranks, its followers, receive the results.
+#pragma once
+
+#include "elements.h"
+
+#include <initializer_list>
+#include <span>
+
+namespace narabi::outside {
+
+enum class Role { Alone, Leader, Follower };
+
+/// Alone until the ranks have started.
+extern Role role;
+
+inline bool isAlone() {
+  return role == Role::Alone;
+}
+inline bool isFollower() {
+  return role == Role::Follower;
+}
+
+/// Gives all ranks the leader's contents of the places. If the leader exits instead, so do they.
+void share(std::span<const Place> places);
+inline void share(std::initializer_list<Place> places) {
+  share(std::span(places.begin(), places.size()));
+}
+void shareElements(const Elements& elements);
+
+/// Shares the branch that the statement takes, its IOSTAT and IOMSG, and `results`.
+void shareOutcome(Statement& statement, std::span<const Place> results = {});
+
+/// Says that the followers' next communication is to wait for share(). If the library ends the leader before
+/// that, they can be told.
+void promiseResults();
+/// Does so if they wait.
+void announceExit(int status);
+
+/// The output items that a follower has passed over since it last heard from the leader.
+extern thread_local size_t itemsAheadOfLeader;
+
+} // namespace narabi::outside

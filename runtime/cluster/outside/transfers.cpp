@@ -1,0 +1,81 @@
+// The start and end of READ, WRITE and PRINT.
+#include "transfers.h"
+
+#include "asynchronous.h"
+#include "ending.h"
+#include "namelist.h"
+
+#include <string>
+
+namespace narabi::outside {
+
+thread_local int32_t internalParentUnit = 0;
+
+extern "C" void REAL(generate_error)(Statement* statement, int code, const char* message);
+
+namespace {
+
+/// Where a follower catches the failure of internal I/O, which the leader will report.
+thread_local struct {
+  int32_t code;
+  char message[256];
+} caught;
+
+void catchFailure(Transfer& transfer) {
+  if (transfer.has(Transfer::HasIostat | Transfer::HasErr | Transfer::HasIomsg))
+    return;
+  transfer.flags |= Transfer::HasIostat | Transfer::HasIomsg;
+  transfer.iostat = &caught.code;
+  transfer.iomsg = {sizeof caught.message, caught.message};
+}
+
+void raiseCaughtFailure(Transfer& transfer) {
+  using enum Statement::Outcome;
+  if (!transfer.failed() || !transfer.has(Transfer::HasIostat) || transfer.iostat != &caught.code ||
+      (transfer.outcome() == EndOfFile && transfer.has(Transfer::HasEnd)) ||
+      (transfer.outcome() == EndOfRecord && transfer.has(Transfer::HasEor)))
+    return;
+  leaveFailureToLeader();
+  std::string message(caught.message, sizeof caught.message);
+  message.erase(message.find_last_not_of(' ') + 1);
+  transfer.flags &= ~(Transfer::OutcomeBits | Transfer::HasIostat | Transfer::HasIomsg);
+  transfer.unit = -1; // The library has released the number that it chose.
+  REAL(generate_error)(&transfer, caught.code, message.c_str());
+}
+
+void begin(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+  if (!runsEverywhere(transfer)) {
+    makeSynchronous(transfer);
+    ++itemsAheadOfLeader;
+  } else if (isFollower()) {
+    catchFailure(transfer);
+  }
+  takeStep(transfer, direction, [&] { real(&transfer); });
+}
+
+void end(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+  if (transfer.has(Transfer::HasNamelist))
+    transferNamelist(transfer, direction, real);
+  else
+    takeStep(
+        transfer, direction, [&] { real(&transfer); },
+        transfer.has(Transfer::HasSize) ? transfer.size : nullptr);
+  if (isFollower())
+    raiseCaughtFailure(transfer);
+}
+
+} // namespace
+
+#define TRANSFER_STEP(name, step, direction)                                                                 \
+  WRAPPER(void, name, (Transfer * transfer)) {                                                               \
+    if (isAlone())                                                                                           \
+      return REAL(name)(transfer);                                                                           \
+    step(*transfer, Direction::direction, REAL(name));                                                       \
+  }
+
+TRANSFER_STEP(st_read, begin, Read)
+TRANSFER_STEP(st_write, begin, Write)
+TRANSFER_STEP(st_read_done, end, Read)
+TRANSFER_STEP(st_write_done, end, Write)
+
+} // namespace narabi::outside
