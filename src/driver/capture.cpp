@@ -75,7 +75,8 @@ std::optional<Record> captureRecord(const Compilation& compilation, const BackEn
                     matches(lastMatching(arguments, {"-g*"}), {"", "-g0"}) ? "" : currentFolder(),
                 .backEndRelease = backEnd.release(),
                 .strict = options.strict,
-                .force = options.force};
+                .force = options.force,
+                .mpi = options.mpi};
   record.flags.push_back(sourceFormFlag(record.flags, record.sourceName));
   if (anyMatching(arguments, {"-fpreprocessed"})) // As under CMake with Ninja.
     record.sourceName = originalName(*bytes).value_or(record.sourceName);

@@ -47,7 +47,8 @@ void rebuildEarly(const Record& record, const BackEnd& backEnd, const std::strin
   const Rebuilder rebuilder(backEnd, scratchFolder);
   const std::string emitFolder = currentOptions().emitFolder;
   const bool linkFollows = !driverHas({"-c", "-r", "-fsyntax-only"});
-  if (linkFollows ? !rebuilder.hasCache() : emitFolder.empty())
+  // Under --mpi the work depends on the other units.
+  if (linkFollows ? !rebuilder.hasCache() || record.mpi : emitFolder.empty())
     return;
   const std::vector<Rebuilt> rebuilt = rebuilder.rebuild({record}, Purpose::Linking);
   if (!linkFollows)

@@ -1,5 +1,4 @@
 #include "driver/commands.h"
-#include "driver/emit.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/flag_policy.h"
@@ -7,7 +6,7 @@
 #include "driver/module_scan.h"
 #include "driver/object_file.h"
 #include "driver/options.h"
-#include "driver/rebuild.h"
+#include "driver/program.h"
 #include "driver/source_text.h"
 #include "driver/steps.h"
 #include "driver/supervisor.h"
@@ -138,33 +137,26 @@ std::vector<Record> recordsOfSources(const Request& request, const std::string& 
 
 int explain(const Request& request, const std::string& scratchFolder) {
   const std::string gfortran = findGfortran();
-  std::vector<Record> units = recordsOfSources(request, gfortran, scratchFolder);
-  std::vector<llvm::StringRef> serialObjects(units.size());
-  std::vector<ir::Decision> decisions;
+  Program program{.units = recordsOfSources(request, gfortran, scratchFolder)};
+  program.serialObjects.resize(program.units.size());
   std::vector<ObjectFile> files;
   for (const std::string& path : request.binaries) {
     const ObjectFile& file = files.emplace_back(path);
     if (!file.hasRecords())
       throw Failure("'" + path + "' is not a Fortran source, or an object or archive built by narabi");
-    for (const Object& object : file.objects) {
-      if (std::optional<Record> record = unpack<Record>(object.packedRecord)) {
-        units.push_back(std::move(*record));
-        serialObjects.push_back(object.bytes);
-      } else if (!object.packedRecord.empty()) {
-        decisions.push_back(fileStaysSerial(
-            object.name, "it joins several objects, is damaged, or was built by another version of narabi"));
-      }
-    }
+    for (const Object& object : file.objects)
+      program.add(object);
   }
+  std::vector<ir::Decision> decisions;
+  decisions.reserve(program.unreadable.size());
+  for (const std::string& name : program.unreadable)
+    decisions.push_back(fileStaysSerial(name, whyUnreadable));
 
   std::vector<Rebuilt> rebuilt =
-      Rebuilder(BackEnd(gfortran), scratchFolder).rebuild(units, Purpose::Explaining);
-  emitSources(currentOptions().emitFolder, units, rebuilt);
-  reportFaults(units, rebuilt);
-  for (auto [unit, serialObject, result] : llvm::zip_equal(units, serialObjects, rebuilt)) {
+      rebuildProgram(program, Rebuilder(BackEnd(gfortran), scratchFolder), Purpose::Explaining);
+  for (auto [unit, serialObject, result] : llvm::zip_equal(program.units, program.serialObjects, rebuilt)) {
     if (!result.object.empty() && !canReplace(serialObject, result.object))
-      withdrawTransformations(result.output.decisions, unit,
-                              "its object was joined with other code, or its symbols were changed");
+      withdrawTransformations(result.output.decisions, unit, whyIrreplaceable);
     llvm::append_range(decisions, result.output.decisions);
   }
   const std::string report = request.json ? report::asJson(decisions) : report::asText(decisions);

@@ -22,6 +22,18 @@ struct Obstacle {
   llvm::StringRef sourcePattern;
 };
 
+/// These obstacles concern only kernels. Under the others narabi would misread the source or its storage.
+const PatternList harmlessToDistribution = {"-O*",
+                                            "-fcheck=*",
+                                            "-fbounds-check",
+                                            "-fsanitize=*",
+                                            "-ftrapv",
+                                            "-frounding-math",
+                                            "-fsignaling-nans",
+                                            "-mfpmath=*",
+                                            "-fno-sign-zero",
+                                            "-finit-*"};
+
 const std::vector<Obstacle>& obstacles() {
   static const std::vector<Obstacle> table = {
       {{"-O0", "-Og"}, "asks for code that follows the source"},
@@ -201,8 +213,9 @@ bool vectorises(const Arguments& flags) {
   return !stated.starts_with("-fno-") && !level.empty();
 }
 
-std::string whyUnitStaysSerial(const Record& record) {
-  const Arguments flags = effectiveFlags(record.flags);
+std::string firstObstacle(const Record& record, Patterns ignored) {
+  Arguments flags = effectiveFlags(record.flags);
+  std::erase_if(flags, [&](const std::string& flag) { return matches(flag, ignored); });
   for (const Obstacle& obstacle : obstacles()) {
     const std::string flag = lastMatching(flags, obstacle.flags);
     if (!flag.empty() &&
@@ -257,13 +270,17 @@ optimize::Settings settingsOf(const Record& record) {
           .ignoreCost = record.force,
           .userVectorises = vectorises(record.flags),
           .userNamedCpu = !isX86(record) || cpuHas(record.flags, "avx2"),
-          .disabledBecause = whyUnitStaysSerial(record)};
+          .disabledBecause = firstObstacle(record, {})};
 }
 
 std::string whyIrreproducible(const Record& record) {
   if (const std::string flag = lastMatching(record.flags, profileFlags); !flag.empty())
     return "`" + flag + "` ties a profile to the source as it is written";
   return record.irreproducibleBecause;
+}
+
+std::string whyFlagsForbidDistribution(const Record& record) {
+  return firstObstacle(record, harmlessToDistribution);
 }
 
 std::string whyProgramStaysSerial(const Record& record) {
@@ -289,13 +306,18 @@ Arguments userTextFlags(const Record& record, bool strict) {
   return flags;
 }
 
-Arguments splicedTextFlags(const Record& record, bool strict) {
+Arguments splicedTextFlags(const Record& record, bool strict, PipelineInput::Stage stage) {
   Arguments flags = userTextFlags(record, strict);
   const std::string standard = lastMatching(flags, {"-std=*"});
   if (standard == "-std=f95")
     flags.insert(flags.begin(), "-fno-realloc-lhs");
   if (matches(standard, {"-std=f95", "-std=f2003"}))
     flags.emplace_back("-std=f2008"); // Splices use BLOCK.
+  if (stage == PipelineInput::Stage::Cluster) {
+    flags.emplace_back("-fno-range-check");
+    if (!dialectOf(flags).fixedForm)
+      flags.emplace_back("-ffree-line-length-none");
+  }
   return flags;
 }
 

@@ -19,6 +19,9 @@ optimize::Settings settingsOf(const Record& record);
 /// If not empty, a sentence on why the unit cannot be compiled again at all.
 std::string whyIrreproducible(const Record& record);
 
+/// If not empty, a sentence on why this unit's flags keep its program from being distributed.
+std::string whyFlagsForbidDistribution(const Record& record);
+
 /// If not empty, a sentence on why this unit's flags keep every unit of its program serial.
 std::string whyProgramStaysSerial(const Record& record);
 
@@ -28,7 +31,7 @@ bool usesVectorMath(const Record& record, bool strict);
 /// For compiling the user's text again, quietly.
 Arguments userTextFlags(const Record& record, bool strict);
 
-Arguments splicedTextFlags(const Record& record, bool strict);
+Arguments splicedTextFlags(const Record& record, bool strict, PipelineInput::Stage stage);
 
 Arguments generatedFileFlags(const Record& record, bool strict, GeneratedFile::Role role);
 

@@ -8,6 +8,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <set>
+
 namespace narabi::driver {
 namespace {
 
@@ -77,11 +79,12 @@ Arguments normaliseLinkLine(const Arguments& words) {
   return line;
 }
 
-std::vector<LinkInput> findInputsWithRecords(const Arguments& linkLine) {
+std::vector<LinkInput> findInputsOfInterest(const Arguments& linkLine) {
   Arguments folders = valuesOf(linkLine, "-L");
   folders.emplace_back("/usr/local/lib"); // The one folder that GNU ld searches and GCC does not pass.
   std::vector<LinkState> states(1);
   std::vector<LinkInput> inputs;
+  std::set<fs::UniqueID> seen;
   for (size_t position = 0; position < linkLine.size(); ++position) {
     llvm::StringRef word = linkLine[position];
     std::string file = word.str();
@@ -92,11 +95,16 @@ std::vector<LinkInput> findInputsWithRecords(const Arguments& linkLine) {
       position += matches(word, {"-o", "-R", "--just-symbols", "-soname", "-Map"}) ? 1 : 0;
       continue;
     }
-    if (llvm::any_of(inputs, [&](const LinkInput& earlier) { return fs::equivalent(earlier.path, file); }))
+    if (fs::UniqueID identity; fs::getUniqueID(file, identity) || !seen.insert(identity).second)
       continue;
-    if (ObjectFile contents(file); contents.hasRecords())
-      inputs.push_back({file, position, states.back().wholeArchive, std::move(contents)});
+    inputs.push_back({file, position, states.back().wholeArchive, ObjectFile(file)});
   }
+  if (llvm::none_of(inputs, [](const LinkInput& input) { return input.file.hasRecords(); }))
+    return {};
+  std::erase_if(inputs, [](const LinkInput& input) {
+    return !input.file.hasRecords() && !input.file.isLibraryThatStartsMpi() &&
+           llvm::none_of(input.file.objects, std::mem_fn(&Object::startsMpi));
+  });
   return inputs;
 }
 

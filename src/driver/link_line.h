@@ -15,8 +15,9 @@ struct LinkInput {
 /// Joins "-l" and "-L" to their values, so that each input is one word.
 Arguments normaliseLinkLine(const Arguments& words);
 
-/// The inputs that carry records. A file that is named twice is listed once.
-std::vector<LinkInput> findInputsWithRecords(const Arguments& linkLine);
+/// The inputs that carry records and, if there are any, those that may start MPI. A file that is named twice
+/// is listed once.
+std::vector<LinkInput> findInputsOfInterest(const Arguments& linkLine);
 
 /// Given what a linker printed under `-t -t`, says for each object in the input whether it was loaded. Of
 /// members that share a name, none counts as loaded unless all were.

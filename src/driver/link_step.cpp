@@ -1,10 +1,10 @@
-#include "driver/emit.h"
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/installation.h"
 #include "driver/link_line.h"
 #include "driver/options.h"
-#include "driver/rebuild.h"
+#include "driver/program.h"
+#include "driver/runtime_line.h"
 #include "driver/steps.h"
 #include "driver/supervisor.h"
 
@@ -19,46 +19,6 @@ namespace {
 
 namespace path = llvm::sys::path;
 
-constexpr const char* runtimeLibrary = "libnarabi_rt.a";
-constexpr const char* kernelLibrary = "libnarabi_kernels.a";
-
-/// libgfortran refers weakly to these, and calls all of them once libgomp has brought in some. A static link
-/// would leave the others null.
-constexpr llvm::StringRef threadFunctions[] = {
-    "pthread_cond_broadcast", "pthread_cond_destroy",  "pthread_cond_init",      "pthread_cond_wait",
-    "pthread_create",         "pthread_getspecific",   "pthread_join",           "pthread_key_create",
-    "pthread_key_delete",     "pthread_mutex_destroy", "pthread_mutex_init",     "pthread_mutex_lock",
-    "pthread_mutex_trylock",  "pthread_mutex_unlock",  "pthread_once",           "pthread_self",
-    "pthread_setspecific",    "pthread_rwlock_init",   "pthread_rwlock_destroy", "pthread_rwlock_rdlock",
-    "pthread_rwlock_wrlock",  "pthread_rwlock_unlock"};
-
-Arguments wholeArchive(const std::string& archive) {
-  return {"--push-state", "--whole-archive", archive, "--pop-state"};
-}
-
-/// Goes after the user's libraries, so that an OpenMP runtime of their choice serves kernels too.
-Arguments runtimeWords(bool isStatic) {
-  // Kept out of the dynamic symbol table, so that each shared object uses its own kernels and runtime.
-  Arguments words = {std::string("--exclude-libs=") + runtimeLibrary,
-                     std::string("--exclude-libs=") + kernelLibrary,
-                     "--push-state",
-                     "--no-whole-archive",
-                     "--as-needed",
-                     isStatic ? "-Bstatic" : "-Bdynamic",
-                     "--start-group",
-                     supportFile(runtimeLibrary),
-                     "-lgomp",
-                     "-lm",
-                     "-lgcc",
-                     "-lc",
-                     "--end-group",
-                     "--pop-state"};
-  if (isStatic)
-    for (llvm::StringRef function : threadFunctions)
-      words.push_back("--undefined=" + function.str());
-  return words;
-}
-
 class Link {
 public:
   Link(std::string linker, Arguments line, const std::vector<LinkInput>& inputs, std::string scratchFolder)
@@ -69,20 +29,22 @@ public:
   bool linkRebuilt() {
     if (!gatherUnits())
       return false;
-    rebuilt = Rebuilder(BackEnd::forLinkStep(), scratchFolder).rebuild(units, Purpose::Linking);
-    emitSources(currentOptions().emitFolder, units, rebuilt);
-    reportFaults(units, rebuilt);
+    rebuilt = rebuildProgram(program, Rebuilder(BackEnd::forLinkStep(), scratchFolder), Purpose::Linking);
     chooseReplacements();
-    if (replacements.empty())
+    const Launch launch = chooseLaunch();
+    if (replacements.empty() && launch == Launch::Unchecked)
       return false;
 
-    const Ending ending = runCaptured(command(rewrittenLine()));
-    if (!ending.succeeded()) {
+    const Ending ending = runCaptured(command(rewrittenLine(launch)));
+    // The ordinary link is no substitute for one with MPI.
+    if (!ending.succeeded() && launch != Launch::Cluster && launch != Launch::OwnMpi) {
       faultLog = ending.errors;
       return false;
     }
     std::fputs(inUsersTerms(ending.output).c_str(), stdout);
     std::fputs(inUsersTerms(ending.errors).c_str(), stderr);
+    if (!ending.succeeded())
+      endLike(ending);
     return true;
   }
 
@@ -112,7 +74,7 @@ private:
         }))
       return "";
     Arguments trial = line;
-    llvm::append_range(trial, Arguments{"-t", "-t"});
+    llvm::append_range(trial, Arguments{"-t", "-t", "--unresolved-symbols=ignore-all"}); // MPI comes later.
     if (!listsDependencies)
       llvm::append_range(trial, Arguments{"-o", joinPath(scratchFolder, "trial")});
     const Ending ending = runCaptured(command(trial));
@@ -126,18 +88,29 @@ private:
     for (const LinkInput& input : inputs) {
       const std::vector<bool> loaded = loadedObjects(input, *trace);
       for (const auto& [index, object] : llvm::enumerate(input.file.objects)) {
-        if (std::optional<Record> record =
-                loaded[index] ? unpack<Record>(object.packedRecord) : std::nullopt) {
-          units.push_back(std::move(*record));
+        if (loaded[index] && program.add(object))
           origins.push_back(&object);
-        }
       }
+      program.startsMpi |= input.file.isLibraryThatStartsMpi();
     }
-    return !units.empty();
+    program.isSharedLibrary = anyMatching(line, {"-shared", "--shared", "-Bshareable"});
+    return !program.units.empty();
+  }
+
+  Launch chooseLaunch() const {
+    if (program.isSharedLibrary)
+      return Launch::Unchecked;
+    if (program.wantsMpi())
+      return program.startsMpi ? Launch::OwnMpi : Launch::Cluster;
+    const bool isTransformed = llvm::any_of(llvm::zip_equal(origins, rebuilt), [&](const auto& unit) {
+      return replacements.contains(std::get<0>(unit)) && !std::get<1>(unit).output.splicedText.empty();
+    });
+    const bool refuses = !program.startsMpi && (isTransformed || llvm::any_of(program.units, hasDirectives));
+    return refuses ? Launch::Refused : Launch::Unchecked;
   }
 
   void chooseReplacements() {
-    for (const auto& [unit, origin, result] : llvm::zip_equal(units, origins, rebuilt)) {
+    for (const auto& [unit, origin, result] : llvm::zip_equal(program.units, origins, rebuilt)) {
       if (!result.object.empty() && canReplace(origin->bytes, result.object)) {
         replacements[origin] = result.object;
         for (const std::string& object : result.kernelObjects)
@@ -189,27 +162,33 @@ private:
     return words;
   }
 
-  Arguments rewrittenLine() const {
+  Arguments rewrittenLine(Launch launch) const {
     std::vector<Arguments> pieces;
     for (const std::string& word : line)
       pieces.push_back(word.starts_with("--dependency-file=") ? Arguments{} : Arguments{word});
     for (const LinkInput& input : inputs)
       pieces[input.position] = wordsFor(input);
 
+    const bool countsRanks = llvm::none_of(program.units, std::mem_fn(&Record::fixesProcessorCount));
+    RuntimeWords runtime;
+    if (!kernels.empty() || launch != Launch::Unchecked)
+      runtime = runtimeWords({launch, countsRanks}, line, scratchFolder);
     if (!kernels.empty()) {
       const std::string archive = joinPath(scratchFolder, kernelLibrary);
       writeArchive(archive, kernels);
-      // Ahead of libgfortran, which kernels may need, but after the user's first file so that it leads.
-      llvm::append_range(pieces[inputs.front().position], wholeArchive(archive));
-      // crtend.o ends the unwinding tables, so all code comes before it.
-      const auto end = llvm::find_if(
-          line, [](const std::string& word) { return path::filename(word).starts_with("crtend"); });
-      pieces.insert(pieces.begin() + (end - line.begin()), runtimeWords(anyMatching(line, {"-static"})));
+      llvm::append_range(runtime.early, wholeArchive(archive));
     }
+    // After the user's first file, so that it leads.
+    llvm::append_range(pieces[inputs.front().position], runtime.early);
+    // crtend.o ends the unwinding tables, so all code comes before it.
+    const auto end = llvm::find_if(
+        line, [](const std::string& word) { return path::filename(word).starts_with("crtend"); });
+    pieces.insert(pieces.begin() + (end - line.begin()), runtime.late);
+
     Arguments words;
     for (const Arguments& piece : pieces)
       llvm::append_range(words, piece);
-    return words;
+    return runtime.makesSharedObject ? asSharedObject(words) : words;
   }
 
   const std::string linker;
@@ -217,7 +196,7 @@ private:
   const std::vector<LinkInput>& inputs;
   const std::string scratchFolder;
 
-  std::vector<Record> units;
+  Program program;
   std::vector<const Object*> origins; ///< One for each unit.
   std::vector<Rebuilt> rebuilt;       ///< One for each unit.
   std::map<const Object*, llvm::StringRef> replacements;
@@ -245,7 +224,7 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
         // A partial link keeps the record for the final one.
         if (anyMatching(line, {"-r", "-i", "--relocatable", "-Ur"}))
           replaceProcess(asGiven);
-        const std::vector<LinkInput> inputs = findInputsWithRecords(line);
+        const std::vector<LinkInput> inputs = findInputsOfInterest(line);
         if (inputs.empty())
           replaceProcess(asGiven);
         Link link(linker, line, inputs, scratchFolder);

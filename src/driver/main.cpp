@@ -23,12 +23,14 @@ constexpr const char* usage =
 Options:
   --fp=reorder  reassociate recognised reductions and recurrences (the default)
   --fp=strict   keep every floating-point operation in the source's order
+  --mpi         make a program for mpirun, with arrays spread as its HPF directives say
   --emit=DIR    keep the generated Fortran in DIR
   --force       transform every loop that may be transformed, however short
   --trace       print the commands that narabi runs
   --help        print this; gfortran answers --help=CLASS and --version
 
-NARABI_FC names the back end (gfortran). OMP_NUM_THREADS sets a program's threads.
+NARABI_FC names the back end (gfortran), and NARABI_MPICC MPI's C compiler (mpicc).
+OMP_NUM_THREADS sets a program's threads.
 )";
 
 int userCommand(const Arguments& words) {

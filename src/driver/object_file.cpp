@@ -51,7 +51,45 @@ std::set<std::string> effectsOnLink(llvm::StringRef bytes) {
   return effects;
 }
 
+bool isMpiInit(llvm::StringRef symbol) {
+  return symbol.starts_with_insensitive("mpi_init") && !symbol.starts_with_insensitive("mpi_initialized");
+}
+
+/// Much faster than reading the symbols.
+bool mentionsMpiInit(llvm::StringRef bytes) {
+  return bytes.contains("mpi_init") || bytes.contains("MPI_Init");
+}
+
+template <class Symbols> bool hasMpiInit(const Symbols& symbols, bool undefined) {
+  return llvm::any_of(symbols, [&](const object::SymbolRef& symbol) {
+    return isMpiInit(orNothing(symbol.getName())) &&
+           undefined == ((orNothing(symbol.getFlags()) & object::SymbolRef::SF_Undefined) != 0);
+  });
+}
+
 } // namespace
+
+bool Object::startsMpi() const {
+  const auto elf = mentionsMpiInit(bytes) ? parseElf(bytes) : nullptr;
+  if (!elf)
+    return false;
+  // Under -flto the names are in a table of GCC's own.
+  for (const object::SectionRef& section : elf->sections())
+    if (orNothing(section.getName()).starts_with(".gnu.lto_.symtab") &&
+        mentionsMpiInit(orNothing(section.getContents())))
+      return true;
+  return hasMpiInit(elf->symbols(), /*undefined=*/true);
+}
+
+bool ObjectFile::isLibraryThatStartsMpi() const {
+  if (!buffer || llvm::identify_magic(buffer->getBuffer()) != llvm::file_magic::elf_shared_object)
+    return false;
+  const auto elf = orNothing(object::ObjectFile::createELFObjectFile(*buffer));
+  if (!elf)
+    return false;
+  const auto symbols = llvm::cast<object::ELFObjectFileBase>(*elf).getDynamicSymbolIterators();
+  return hasMpiInit(symbols, /*undefined=*/true) && !hasMpiInit(symbols, /*undefined=*/false);
+}
 
 ObjectFile::ObjectFile(const std::string& path) {
   if (!llvm::sys::fs::is_regular_file(path))

@@ -13,6 +13,9 @@ struct Object {
   std::string name; ///< Of a member, as the archive gives it.
   llvm::StringRef bytes;
   llvm::StringRef packedRecord; ///< Empty if narabi did not compile it.
+
+  /// Whether it calls MPI_Init or one of its kin.
+  bool startsMpi() const;
 };
 
 /// An object file, or the members of an archive, thin or not. Any other file holds no objects.
@@ -23,6 +26,8 @@ public:
   bool isArchive() const { return archive != nullptr; }
   bool isThin() const { return isArchive() && buffer->getBuffer().starts_with("!<thin>"); }
   bool hasRecords() const;
+  /// Whether this is a shared library, other than MPI's own, that calls MPI_Init.
+  bool isLibraryThatStartsMpi() const;
 
   std::vector<Object> objects;
 

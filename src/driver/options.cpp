@@ -45,7 +45,7 @@ bool takeOption(llvm::StringRef word) {
   else if (word == "--trace")
     setenv("NARABI_TRACE", "1", 1);
   else if (word == "--mpi")
-    throw Failure("--mpi is not available yet");
+    setenv("NARABI_MPI", "1", 1);
   else
     return false;
   return true;
@@ -57,6 +57,7 @@ Options currentOptions() {
   const std::string mode = environment("NARABI_FP");
   Options options{.strict = !mode.empty() && isStrict(mode),
                   .force = environment("NARABI_FORCE") == "1",
+                  .mpi = environment("NARABI_MPI") == "1",
                   .trace = environment("NARABI_TRACE") == "1",
                   .debug = environment("NARABI_DEBUG") == "1",
                   .emitFolder = environment("NARABI_EMIT")};

@@ -10,6 +10,7 @@ namespace narabi::driver {
 struct Options {
   bool strict = false;
   bool force = false;
+  bool mpi = false;
   bool trace = false;
   bool debug = false; ///< A fault of ours is an error, not a reason to stay serial.
   std::string emitFolder;

@@ -6,6 +6,7 @@
 #include "driver/flag_policy.h"
 #include "driver/installation.h"
 #include "driver/options.h"
+#include "fortran/hpf/directives.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
@@ -21,6 +22,10 @@ struct Rebuilder::Job {
   const Record& record;
   optimize::Settings settings;
   std::string tag;
+  Stage stage;
+  const std::vector<std::string>& programFacts;
+  /// If not empty, a sentence on why the unit cannot take part in a distributed program.
+  std::string undistributableBecause;
   /// The link asks for --fp=strict and the serial object was compiled without it.
   bool mustBecomeStrict = false;
 
@@ -36,10 +41,10 @@ std::string flangModuleFolder() {
 }
 
 /// Fills in all of the objects, or none of them and the log.
-void compileOutput(const Recompiler& recompiler, Rebuilt& result) {
+void compileOutput(const Recompiler& recompiler, Stage stage, Rebuilt& result) {
   // The user's text goes first, as it usually takes longest.
-  std::future<Compiled> splicing =
-      std::async(std::launch::async, [&] { return recompiler.compileSpliced(result.output.splicedText); });
+  std::future<Compiled> splicing = std::async(
+      std::launch::async, [&] { return recompiler.compileSpliced(result.output.splicedText, stage); });
   std::vector<std::future<Compiled>> kernels;
   kernels.reserve(result.output.files.size());
   for (const GeneratedFile& file : result.output.files)
@@ -61,6 +66,10 @@ void compileOutput(const Recompiler& recompiler, Rebuilt& result) {
 }
 
 } // namespace
+
+bool hasDirectives(const Record& record) {
+  return fortran::hpf::hasDirectives(record.text, dialectOf(record.flags));
+}
 
 ir::Decision fileStaysSerial(const std::string& file, const std::string& reason) {
   return {.location = {file, 1}, .subject = "file", .obstacles = {reason}};
@@ -92,24 +101,33 @@ Rebuilt Rebuilder::rebuildAfresh(const Job& job, bool& repeatable) const {
                       .settings = job.settings,
                       .tag = job.tag,
                       .scratchFolder = makeFolder(joinPath(folder, "analysis")),
-                      .intrinsicModuleDir = flangModuleFolder()};
-  if (input.settings.disabledBecause.empty() && recompiler.hasNameOfLaterIntrinsic())
+                      .intrinsicModuleDir = flangModuleFolder(),
+                      .stage = job.stage,
+                      .programFacts = job.programFacts};
+  if ((job.stage == Stage::Cluster ||
+       (job.stage == Stage::Threads && input.settings.disabledBecause.empty())) &&
+      recompiler.hasNameOfLaterIntrinsic()) {
     input.settings.disabledBecause = "under `" + lastMatching(record.flags, {"-std=*"}) +
                                      "` a name in this file is not the intrinsic that it is otherwise; "
                                      "`-Wintrinsics-std` shows which";
+    if (job.stage == Stage::Cluster)
+      return {.failedBecause = input.settings.disabledBecause};
+  }
 
   Analysis analysis = analyse(input, folder);
   repeatable = analysis.repeatable;
-  Rebuilt result{.output = std::move(analysis.output), .faultLog = analysis.faultLog};
+  Rebuilt result{.output = std::move(analysis.output),
+                 .faultLog = analysis.faultLog,
+                 .failedBecause = analysis.stoppedBecause};
   if (!analysis.stoppedBecause.empty())
     result.output.decisions = {fileStaysSerial(record.sourceName, analysis.stoppedBecause)};
 
-  if (!result.output.splicedText.empty()) {
-    compileOutput(recompiler, result);
+  if (job.stage != Stage::Summary && !result.output.splicedText.empty()) {
+    compileOutput(recompiler, job.stage, result);
     if (result.object.empty()) {
       repeatable = false; // The cause may be a full disk.
-      withdrawTransformations(result.output.decisions, record,
-                              "gfortran failed on the generated code; NARABI_DEBUG=1 shows its messages");
+      result.failedBecause = "gfortran failed on the generated code; NARABI_DEBUG=1 shows its messages";
+      withdrawTransformations(result.output.decisions, record, result.failedBecause);
     }
   }
   if (result.object.empty() && job.mustBecomeStrict) {
@@ -123,12 +141,17 @@ Rebuilt Rebuilder::rebuildAfresh(const Job& job, bool& repeatable) const {
 }
 
 Rebuilt Rebuilder::rebuildThroughCache(const Job& job, Purpose purpose) const {
-  if (purpose == Purpose::Linking && !job.settings.disabledBecause.empty() && !job.mustBecomeStrict)
+  if (job.stage == Stage::Threads && purpose == Purpose::Linking && !job.settings.disabledBecause.empty() &&
+      !job.mustBecomeStrict)
     return {};
+  if (job.stage == Stage::Summary && !hasDirectives(job.record))
+    return {};
+  if (job.stage == Stage::Cluster && !job.undistributableBecause.empty())
+    return {.failedBecause = job.undistributableBecause};
   const Options options = currentOptions();
-  const std::string key = digest(flatten(buildIdentity(), backEnd.compiler(), fileStamp(backEnd.compiler()),
-                                         job.record, job.settings, job.tag, job.mustBecomeStrict,
-                                         options.analysisSeconds, options.analysisMegabytes));
+  const std::string key = digest(flatten(
+      buildIdentity(), backEnd.compiler(), fileStamp(backEnd.compiler()), job.record, job.settings, job.tag,
+      job.mustBecomeStrict, job.stage, job.programFacts, options.analysisSeconds, options.analysisMegabytes));
   if (std::optional<Rebuilt> cached = unpack<Rebuilt>(cache.load(key).value_or("")))
     return std::move(*cached);
   bool repeatable = true;
@@ -138,7 +161,8 @@ Rebuilt Rebuilder::rebuildThroughCache(const Job& job, Purpose purpose) const {
   return result;
 }
 
-std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpose purpose) const {
+std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpose purpose, Stage stage,
+                                        const std::vector<std::string>& programFacts) const {
   std::string programObstacle;
   for (const Record& unit : units)
     if (programObstacle.empty())
@@ -151,7 +175,8 @@ std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpos
     constexpr size_t hashDigits = 10;
     const std::string hash = digest(flatten(unit.text)).substr(0, hashDigits);
     const int copy = copies[hash]++;
-    Job job{unit, settingsOf(unit), copy == 0 ? hash : hash + "x" + std::to_string(copy)};
+    Job job{unit, settingsOf(unit), copy == 0 ? hash : hash + "x" + std::to_string(copy), stage,
+            programFacts};
     std::string irreproducible = whyIrreproducible(unit);
     if (unit.backEndRelease != backEnd.release())
       irreproducible = "it was compiled by gfortran " + unit.backEndRelease + ", and the back end is " +
@@ -159,10 +184,13 @@ std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpos
     for (const std::string& obstacle : {irreproducible, programObstacle})
       if (job.settings.disabledBecause.empty())
         job.settings.disabledBecause = obstacle;
+    if (stage == Stage::Cluster)
+      job.undistributableBecause = irreproducible.empty() ? whyFlagsForbidDistribution(unit) : irreproducible;
     job.settings.ignoreCost |= options.force;
     if (options.strict)
       job.settings.floatingPoint = optimize::FloatingPoint::Strict;
-    job.mustBecomeStrict = options.strict && !unit.strict && irreproducible.empty();
+    job.mustBecomeStrict =
+        options.strict && !unit.strict && irreproducible.empty() && stage != Stage::Summary;
     tasks.emplace_back([this, job, purpose] { return rebuildThroughCache(job, purpose); });
   }
 

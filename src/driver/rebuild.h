@@ -13,15 +13,18 @@ struct Rebuilt {
   std::string object; ///< To link in place of the serial object. Empty if that one will do.
   std::vector<std::string> kernelObjects;
   std::string faultLog; ///< If a fault of narabi's left the unit serial, what the failing program printed.
+  std::string failedBecause; ///< A sentence, if the unit could not be analysed or compiled again.
 };
 
 inline auto fieldsOf(Rebuilt& value) {
-  auto& [output, object, kernelObjects, faultLog] = value;
-  return std::tie(output, object, kernelObjects, faultLog);
+  auto& [output, object, kernelObjects, faultLog, failedBecause] = value;
+  return std::tie(output, object, kernelObjects, faultLog, failedBecause);
 }
 
 /// For a link, units that must stay serial are not even analysed.
 enum class Purpose { Linking, Explaining };
+
+using Stage = PipelineInput::Stage;
 
 class Rebuilder {
 public:
@@ -29,8 +32,10 @@ public:
 
   bool hasCache() const { return cache.isUsable(); }
 
-  /// One result for each unit.
-  std::vector<Rebuilt> rebuild(const std::vector<Record>& units, Purpose purpose) const;
+  /// One result for each unit. `programFacts` are for the stage Cluster.
+  std::vector<Rebuilt> rebuild(const std::vector<Record>& units, Purpose purpose,
+                               Stage stage = Stage::Threads,
+                               const std::vector<std::string>& programFacts = {}) const;
 
 private:
   struct Job;
@@ -41,6 +46,8 @@ private:
   std::string scratchFolder;
   Cache cache;
 };
+
+bool hasDirectives(const Record& record);
 
 /// Under NARABI_DEBUG, prints the first fault and throws Failure.
 void reportFaults(const std::vector<Record>& units, const std::vector<Rebuilt>& rebuilt);

@@ -58,9 +58,9 @@ Compiled Recompiler::compileUnchanged() const {
                   jobFolder);
 }
 
-Compiled Recompiler::compileSpliced(const std::string& text) const {
+Compiled Recompiler::compileSpliced(const std::string& text, PipelineInput::Stage stage) const {
   const std::string jobFolder = folderWithModules("spliced");
-  return resultOf(runBackEnd(jobFolder, record.sourceName, text, splicedTextFlags(record, strict)),
+  return resultOf(runBackEnd(jobFolder, record.sourceName, text, splicedTextFlags(record, strict, stage)),
                   jobFolder);
 }
 

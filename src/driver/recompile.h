@@ -22,7 +22,7 @@ public:
       : backEnd(backEnd), record(record), strict(strict), folder(std::move(folder)) {}
 
   Compiled compileUnchanged() const;
-  Compiled compileSpliced(const std::string& text) const;
+  Compiled compileSpliced(const std::string& text, PipelineInput::Stage stage) const;
   /// `job` names a folder, and differs for each call.
   Compiled compileGenerated(const GeneratedFile& file, const std::string& job) const;
 

@@ -16,13 +16,18 @@ struct Record {
   std::string backEndRelease;
   bool strict = false;
   bool force = false;
+  bool mpi = false;
+  /// NUMBER_OF_PROCESSORS() stands where Fortran needs a constant, so it is 1 in the whole program.
+  bool fixesProcessorCount = false;
   /// If not empty, a sentence on why compiling the text again would not give the same program.
   std::string irreproducibleBecause;
 };
 
 inline auto fieldsOf(Record& value) {
-  auto& [source, text, flags, modules, folder, release, strict, force, irreproducible] = value;
-  return std::tie(source, text, flags, modules, folder, release, strict, force, irreproducible);
+  auto& [source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, irreproducible] =
+      value;
+  return std::tie(source, text, flags, modules, folder, release, strict, force, mpi, fixesCount,
+                  irreproducible);
 }
 
 /// It has the flag SHF_EXCLUDE, so linkers leave it out of programs.
