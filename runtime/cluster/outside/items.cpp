@@ -9,8 +9,10 @@ namespace {
 template <class Real>
 void transferInPieces(Transfer& transfer, Direction direction, const Elements& item, Real real) {
   const bool reads = direction == Direction::Read;
-  // Null values, a slash and a failure leave elements as they were.
-  const bool needsValues = !reads || transfer.has(Transfer::ListDirected) || transfer.survivesFailure();
+  // Null values, a slash and a failure leave elements as they were. Whether internal I/O survives a failure
+  // differs between ranks, so it must not decide.
+  const bool needsValues = !reads || runsEverywhere(transfer) || transfer.has(Transfer::ListDirected) ||
+                           transfer.survivesFailure();
   item.forEachPiece([&](size_t from, size_t to) {
     const size_t bytes = (to - from) * item.elementBytes();
     const Place piece(pieceBuffer(bytes), bytes);
