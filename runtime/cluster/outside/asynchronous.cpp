@@ -14,7 +14,8 @@ std::map<int32_t, int32_t>& lastIds() {
 }
 
 bool saysYes(std::string_view specifier) {
-  return specifier.find_last_not_of(' ') == 2 && strncasecmp(specifier.data(), "yes", 3) == 0;
+  const std::string_view word = specifier.substr(0, specifier.find_last_not_of(' ') + 1);
+  return word.size() == 3 && strncasecmp(word.data(), "yes", word.size()) == 0;
 }
 
 } // namespace

@@ -72,7 +72,7 @@ void onExit(int status, void*) {
 
 /// STOP reports the exceptions that are signalling, and any rank may have raised them.
 void stopTogether() {
-  if (isAlone())
+  if (standsAside())
     return;
   isWatching = false;
   std::vector<uint32_t> flags(cluster::size(), raisedFlags());
@@ -125,11 +125,13 @@ WRAPPER(void, set_options, (int count, int* options)) {
     sigaction(signal, &late, &faultReports[signal]);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own.
 #define ENDING(name, prepare, parameters, arguments)                                                         \
   WRAPPER(void, name, parameters) {                                                                          \
     prepare();                                                                                               \
     REAL(name) arguments;                                                                                    \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 ENDING(stop_numeric, stopTogether, (int code, bool quiet), (code, quiet))
 ENDING(stop_string, stopTogether, (const char* text, size_t length, bool quiet), (text, length, quiet))

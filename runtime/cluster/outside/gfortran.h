@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `parameters` brings its own.
 /// Starts the definition of what the program calls in place of `_gfortran_<name>`. link_flags names each.
 #define WRAPPER(Result, name, parameters)                                                                    \
   extern "C" Result REAL(name) parameters;                                                                   \
   extern "C" __attribute__((visibility("default"))) Result __wrap__gfortran_##name parameters
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// The library's own `_gfortran_<name>`.
 #define REAL(name) __real__gfortran_##name

@@ -7,9 +7,6 @@
 namespace narabi::outside {
 namespace {
 
-/// In a static libgfortran, one of these procedures that calls another reaches its wrapper.
-thread_local bool insideLibrary = false;
-
 /// The arguments that a procedure defines. Any of them may be absent.
 struct Results {
   Place places[5];
@@ -18,11 +15,8 @@ struct Results {
 
 template <class Real> void runAndShare(Real real, const Results& results, Place value) {
   promiseResults();
-  if (!isFollower()) {
-    insideLibrary = true;
-    real();
-    insideLibrary = false;
-  }
+  if (!isFollower())
+    callLibrary(real);
   const Place* places = results.places;
   share({value, places[0], places[1], places[2], places[3], places[4]});
   if (results.array)
@@ -41,7 +35,7 @@ template <class Real> auto onLeader(Real real, const Results& results) {
 
 /// For functions whose result the library allocates.
 template <class Real> void allocateOnLeader(Real real, char** text, size_t* length) {
-  if (isAlone())
+  if (standsAside())
     return real();
   onLeader(real, {{length}});
   if (isFollower())
@@ -56,7 +50,7 @@ template <class Real> void allocateOnLeader(Real real, char** text, size_t* leng
 /// What follows the arguments initialises Results.
 #define ON_LEADER(Result, name, parameters, arguments, ...)                                                  \
   WRAPPER(Result, name, parameters) {                                                                        \
-    if (isAlone() || insideLibrary)                                                                          \
+    if (standsAside())                                                                                       \
       return REAL(name) arguments;                                                                           \
     return onLeader([&] { return REAL(name) arguments; }, {__VA_ARGS__});                                    \
   }

@@ -50,10 +50,12 @@ void transferItem(Transfer& transfer, Direction direction, const Elements& item,
 template <class... Details>
 void transferScalar(Transfer* transfer, Direction direction, Place item,
                     void (*real)(Transfer*, void*, Details...), Details... details) {
+  const auto transferFrom = [&](char* address, size_t) {
+    callLibrary([&] { real(transfer, address, details...); });
+  };
   transferItem(
-      *transfer, direction, Elements(item.address, item.bytes),
-      [&] { real(transfer, item.address, details...); },
-      [&](char* buffer, size_t) { real(transfer, buffer, details...); });
+      *transfer, direction, Elements(item.address, item.bytes), [&] { transferFrom(item.address, 1); },
+      transferFrom);
 }
 
 void transferArray(Transfer* transfer, Direction direction, Descriptor* array,
@@ -76,7 +78,7 @@ size_t realBytes(int kind) {
 
 #define ITEM(name, direction, parameters, function, item, ...)                                               \
   WRAPPER(void, name, parameters) {                                                                          \
-    if (isAlone())                                                                                           \
+    if (standsAside())                                                                                       \
       return REAL(name)(transfer, address, __VA_ARGS__);                                                     \
     function(transfer, direction, item, REAL(name), __VA_ARGS__);                                            \
   }

@@ -8,7 +8,8 @@
 namespace narabi::outside {
 
 Role role = Role::Alone;
-thread_local size_t itemsAheadOfLeader = 0;
+thread_local constinit bool insideLibrary = false;
+thread_local constinit size_t itemsAheadOfLeader = 0;
 
 namespace {
 

@@ -20,6 +20,21 @@ inline bool isFollower() {
   return role == Role::Follower;
 }
 
+/// In a static libgfortran, an entry point that calls another reaches its wrapper, which must then stand
+/// aside.
+extern thread_local constinit bool insideLibrary;
+
+inline bool standsAside() {
+  return isAlone() || insideLibrary;
+}
+
+/// For entry points that call none of the user's procedures.
+template <class Real> void callLibrary(Real real) {
+  insideLibrary = true;
+  real();
+  insideLibrary = false;
+}
+
 /// Gives all ranks the leader's contents of the places. If the leader exits instead, so do they.
 void share(std::span<const Place> places);
 inline void share(std::initializer_list<Place> places) {
@@ -37,6 +52,6 @@ void promiseResults();
 void announceExit(int status);
 
 /// The output items that a follower has passed over since it last heard from the leader.
-extern thread_local size_t itemsAheadOfLeader;
+extern thread_local constinit size_t itemsAheadOfLeader;
 
 } // namespace narabi::outside

@@ -9,7 +9,7 @@
 
 namespace narabi::outside {
 
-thread_local int32_t internalParentUnit = 0;
+thread_local constinit int32_t internalParentUnit = 0;
 
 extern "C" void REAL(generate_error)(Statement* statement, int code, const char* message);
 

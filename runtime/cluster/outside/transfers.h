@@ -6,7 +6,7 @@
 namespace narabi::outside {
 
 /// While a defined I/O procedure works on an internal unit, the number that it was given for it; else 0.
-extern thread_local int32_t internalParentUnit;
+extern thread_local constinit int32_t internalParentUnit;
 
 /// Whether each rank has the library carry out the statement, which then needs no messages of its own.
 inline bool runsEverywhere(const Transfer& transfer) {
