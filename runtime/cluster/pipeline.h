@@ -1,0 +1,11 @@
+// Runs a nest whose dependences cross ranks as a wavefront.
+#pragma once
+
+#include "plan.h"
+
+namespace narabi::cluster {
+
+/// Fills in the plan's strips and handovers, on a rank that has iterations.
+void planStrips(const Nest& nest, Plan& plan);
+
+} // namespace narabi::cluster

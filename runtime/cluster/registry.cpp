@@ -1,0 +1,126 @@
+#include "registry.h"
+
+#include "address_filter.h"
+#include "world.h"
+
+#include <mutex>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace narabi::cluster {
+namespace {
+
+struct Registry {
+  std::map<int64_t, SpreadArray> arrays;
+  /// Held to add or end an entry, and by other threads to look. It is recursive because ending an entry frees
+  /// memory, which in a static link comes back here.
+  std::recursive_mutex lock;
+  std::vector<bool> frames; ///< Whether each open frame has spread an array that ends with it.
+};
+
+/// It is never destroyed, since memory is freed until the very end.
+Registry& registry() {
+  static auto* const instance = new Registry;
+  return *instance;
+}
+
+constinit AddressFilter starts;
+
+/// Huge pages would bring in much of what other ranks own, unless this rank's part is one long run.
+void preferSmallPages(const SpreadArray& array) {
+  constexpr int64_t HugePageBytes = 2 << 20;
+  if (array.bytes < HugePageBytes)
+    return;
+  const Box& part = array.owners().parts[rank()];
+  if (!part.empty() && array.owners().geometry.patchOf(0, part).runBytes >= 16 * HugePageBytes)
+    return;
+  const int64_t pageBytes = sysconf(_SC_PAGESIZE);
+  const int64_t first = divideUp(array.address, pageBytes) * pageBytes;
+  madvise(pointerTo(first), (array.address + array.bytes - first) / pageBytes * pageBytes, MADV_NOHUGEPAGE);
+}
+
+} // namespace
+
+SpreadArray* findSpread(int64_t address, int64_t bytes) {
+  auto& arrays = registry().arrays;
+  const auto after = arrays.lower_bound(address);
+  if (after != arrays.begin() && (after == arrays.end() || after->first != address))
+    if (SpreadArray& before = std::prev(after)->second; address < before.address + before.bytes)
+      return &before;
+  return after != arrays.end() && after->first < address + bytes ? &after->second : nullptr;
+}
+
+SpreadArray* claim(const ArrayWords& array, bool& madeWhole) {
+  const int64_t bytes = array.bytes();
+  // An empty array may share its address with a neighbour on some ranks only.
+  if (bytes == 0)
+    return nullptr;
+  while (SpreadArray* found = findSpread(array.header->address, bytes)) {
+    if (found->address == array.header->address && array.has(found->owners().geometry))
+      return found;
+    makeWhole(*found);
+    madeWhole = true;
+  }
+  return nullptr;
+}
+
+void addSpread(const ArrayWords& array, const Spread& state) {
+  auto& [arrays, lock, frames] = registry();
+  const int64_t address = array.header->address;
+  const auto lifetime = static_cast<NarabiLifetime>(array.header->lifetime);
+  const size_t frame = lifetime == NarabiLasting ? 0 : frames.size();
+  if (frame != 0)
+    frames.back() = true;
+
+  const std::scoped_lock guard(lock);
+  const auto [entry, isNew] = arrays.insert_or_assign(
+      address, SpreadArray{address, array.bytes(), state, {}, lifetime, frame, newIdentity()});
+  if (isNew)
+    starts.add(address);
+  preferSmallPages(entry->second);
+}
+
+void makeWhole(SpreadArray& array) {
+  Schedule schedule;
+  planFetch(schedule, 0, array.state, rank(),
+            [&](int, Boxes& needs) { needs.push_back(array.owners().geometry.bounds); });
+  char* const address = pointerTo(array.address);
+  execute(schedule, &address);
+  forget(array);
+}
+
+void forget(SpreadArray& array) {
+  const int64_t address = array.address;
+  const std::scoped_lock guard(registry().lock);
+  starts.remove(address);
+  registry().arrays.extract(address);
+}
+
+void forgetFreed(const void* address) {
+  const auto start = reinterpret_cast<int64_t>(address);
+  if (!starts.mayHold(start))
+    return;
+  const std::scoped_lock guard(registry().lock);
+  if (const auto entry = registry().arrays.find(start); entry != registry().arrays.end())
+    forget(entry->second);
+}
+
+void enterFrame() {
+  registry().frames.push_back(false);
+}
+
+void leaveFrame() {
+  auto& frames = registry().frames;
+  if (frames.back()) {
+    std::vector<SpreadArray*> ending;
+    for (auto& [address, array] : registry().arrays)
+      if (array.frame == frames.size())
+        ending.push_back(&array);
+    std::ranges::sort(ending, {}, &SpreadArray::order);
+    for (SpreadArray* array : ending)
+      array->lifetime == NarabiBorrowed ? makeWhole(*array) : forget(*array);
+  }
+  frames.pop_back();
+}
+
+} // namespace narabi::cluster

@@ -1,0 +1,60 @@
+// The spread arrays, by address. All other storage is whole.
+#pragma once
+
+#include "fetch.h"
+
+namespace narabi::cluster {
+
+/// The single elements that were fetched last, and how many were.
+class FetchedElements {
+public:
+  int64_t count() const { return fetches; }
+  bool holds(int64_t element) const {
+    const auto end = latest.begin() + std::min(fetches, Remembered);
+    return std::find(latest.begin(), end, element) != end;
+  }
+  void add(int64_t element) { latest[fetches++ % Remembered] = element; }
+  void clear() { fetches = 0; }
+
+private:
+  static constexpr int64_t Remembered = 16;
+  int64_t fetches = 0;
+  std::array<int64_t, Remembered> latest{};
+};
+
+struct SpreadArray {
+  int64_t address, bytes;
+  Spread state;
+  FetchedElements elements; ///< Since the last shared write.
+
+  NarabiLifetime lifetime;
+  size_t frame;  ///< Counted from 1, or 0 if it outlives all frames.
+  int64_t order; ///< Sorts arrays in the same way on all ranks, as addresses do not.
+
+  const Ownership& owners() const { return *state.owners; }
+
+  /// Notes a shared write.
+  void changeTo(const Spread& written) {
+    state = written;
+    elements.clear();
+  }
+};
+
+/// The first spread array that overlaps the bytes, or null.
+SpreadArray* findSpread(int64_t address, int64_t bytes = 1);
+/// The entry of exactly this array, or null. Any other view of its storage is made whole, and that sets
+/// `madeWhole`.
+SpreadArray* claim(const ArrayWords& array, bool& madeWhole);
+/// Registers an array that is whole.
+void addSpread(const ArrayWords& array, const Spread& state);
+
+/// These end the entry.
+void makeWhole(SpreadArray& array);
+void forget(SpreadArray& array);
+/// Ends the entry that starts at an address, if any. Any thread may call this, at any time.
+void forgetFreed(const void* address);
+
+void enterFrame();
+void leaveFrame();
+
+} // namespace narabi::cluster
