@@ -3,9 +3,10 @@ target_link_libraries(narabi_pipeline PUBLIC narabi_emit narabi_flang narabi_opt
 
 add_library(narabi_driver STATIC
   analysis.cpp arguments.cpp back_end.cpp cache.cpp capture.cpp commands.cpp compile_step.cpp emit.cpp
-  explain_command.cpp files.cpp flag_policy.cpp installation.cpp link_line.cpp link_step.cpp module_scan.cpp
-  mpi_library.cpp object_file.cpp options.cpp packing.cpp process.cpp program.cpp rebuild.cpp recompile.cpp
-  runtime_line.cpp source_text.cpp supervisor.cpp)
+  explain_command.cpp files.cpp flag_policy.cpp hpf_source.cpp hpf_syntax.cpp installation.cpp link_line.cpp
+  link_step.cpp module_scan.cpp mpi_library.cpp object_file.cpp options.cpp packing.cpp process.cpp program.cpp
+  rebuild.cpp recompile.cpp runtime_line.cpp source_text.cpp statements.cpp supervisor.cpp)
+target_include_directories(narabi_driver PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 target_link_libraries(narabi_driver PUBLIC narabi_hpf narabi_report llvm_object)
 
 add_executable(narabi-analyser analyser_main.cpp)

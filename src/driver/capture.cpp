@@ -39,12 +39,11 @@ std::optional<std::string> findModuleFile(const Arguments& arguments, const std:
 std::optional<std::string> preprocess(const Compilation& compilation, const BackEnd& backEnd,
                                       const std::string& scratchFolder) {
   Arguments words = {backEnd.compiler()};
-  const Arguments& arguments = compilation.arguments;
+  const Arguments arguments = withoutPreprocessing(compilation.arguments);
   for (size_t index = 0; index < arguments.size(); ++index) {
-    if (matches(arguments[index], {"-o", "-MD", "-MMD", "-MF", "-MT", "-MQ"}))
+    if (arguments[index] == "-o")
       ++index;
-    else if (!matches(arguments[index],
-                      {"-cpp=*", "-M*", "-P", "-C", "-CC", "-dD", "-dM", "-dN", "-dI", "-dU"}))
+    else
       words.push_back(arguments[index]);
   }
   const std::string output = joinPath(scratchFolder, "preprocessed");
@@ -57,14 +56,29 @@ std::optional<std::string> preprocess(const Compilation& compilation, const Back
 
 } // namespace
 
-std::optional<Record> captureRecord(const Compilation& compilation, const BackEnd& backEnd,
-                                    const std::string& scratchFolder) {
+bool isPreprocessedFirst(const Arguments& arguments) {
+  return lastMatching(arguments, {"-cpp=*", "-nocpp"}).starts_with("-cpp=");
+}
+
+Arguments withoutPreprocessing(const Arguments& arguments) {
+  Arguments words;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    if (matches(arguments[index], {"-MD", "-MMD", "-MF", "-MT", "-MQ"}))
+      ++index;
+    else if (!matches(arguments[index],
+                      {"-cpp=*", "-M*", "-P", "-C", "-CC", "-dD", "-dM", "-dN", "-dI", "-dU"}))
+      words.push_back(arguments[index]);
+  }
+  return words;
+}
+
+std::optional<Capture> captureRecord(const Compilation& compilation, const BackEnd& backEnd,
+                                     const std::string& scratchFolder) {
   const Arguments& arguments = compilation.arguments;
   const bool isStandardInput = !compilation.input.empty();
   const std::optional<std::string> bytes =
-      lastMatching(arguments, {"-cpp=*", "-nocpp"}).starts_with("-cpp=")
-          ? preprocess(compilation, backEnd, scratchFolder)
-          : readFile(isStandardInput ? compilation.input : arguments.front());
+      isPreprocessedFirst(arguments) ? preprocess(compilation, backEnd, scratchFolder)
+                                     : readFile(isStandardInput ? compilation.input : arguments.front());
   if (!bytes)
     return std::nullopt;
 
@@ -87,7 +101,14 @@ std::optional<Record> captureRecord(const Compilation& compilation, const BackEn
   for (const std::string& name : use.read)
     if (const auto file = findModuleFile(arguments, name); file && !use.written.contains(name))
       record.modules.push_back({name, readFile(*file).value_or("")});
-  return record;
+
+  Arguments included;
+  for (const llvm::StringRef text : {llvm::StringRef(*bytes), llvm::StringRef(record.text)})
+    for (const std::string& file : markedFiles(text))
+      if (file != record.sourceName && !llvm::is_contained(included, file) &&
+          llvm::sys::fs::is_regular_file(file))
+        included.push_back(file);
+  return Capture{std::move(record), std::move(included)};
 }
 
 std::string findStaleModule(const Compilation& compilation, const Record& record) {

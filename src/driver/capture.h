@@ -12,10 +12,20 @@ struct Compilation {
   std::string input;   ///< A copy of standard input, if that is the source.
 };
 
-/// May run while the compilation does. Nothing if the source cannot be read or preprocessed, which the
-/// compilation itself reports.
-std::optional<Record> captureRecord(const Compilation& compilation, const BackEnd& backEnd,
-                                    const std::string& scratchFolder);
+struct Capture {
+  Record record;
+  Arguments includedFiles; ///< By #include and INCLUDE.
+};
+
+/// Whether f951 runs the C preprocessor.
+bool isPreprocessedFirst(const Arguments& arguments);
+
+/// Without the flags that ask f951 to preprocess, or for the preprocessor's output.
+Arguments withoutPreprocessing(const Arguments& arguments);
+
+/// Nothing if the source cannot be read or preprocessed, which the compilation itself reports.
+std::optional<Capture> captureRecord(const Compilation& compilation, const BackEnd& backEnd,
+                                     const std::string& scratchFolder);
 
 /// Called after the compilation. If not empty, a sentence that names a module which the source defines and
 /// uses, but of which gfortran read an older file that is earlier on its search path.

@@ -3,6 +3,7 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/flag_policy.h"
+#include "driver/hpf_source.h"
 #include "driver/options.h"
 #include "driver/process.h"
 #include "driver/rebuild.h"
@@ -46,7 +47,7 @@ void appendToAssembly(const std::string& assemblyFile, const Record& record) {
 void rebuildEarly(const Record& record, const BackEnd& backEnd, const std::string& scratchFolder) {
   const Rebuilder rebuilder(backEnd, scratchFolder);
   const std::string emitFolder = currentOptions().emitFolder;
-  const bool linkFollows = !driverHas({"-c", "-r", "-fsyntax-only"});
+  const bool linkFollows = !driverHas({"-c", "-r"});
   // Under --mpi the work depends on the other units.
   if (linkFollows ? !rebuilder.hasCache() || record.mpi : emitFolder.empty())
     return;
@@ -55,6 +56,19 @@ void rebuildEarly(const Record& record, const BackEnd& backEnd, const std::strin
     emitSources(emitFolder, {record}, rebuilt);
 }
 
+/// Prints what there is to say about the source's HPF, and ends the process if that is an error.
+bool needsLowering(Record& record, const Arguments& arguments, const BackEnd& backEnd,
+                   const std::string& scratchFolder) {
+  const HpfReview review = reviewHpf(record, backEnd, scratchFolder);
+  if (anyMatching(arguments, {"-w"}))
+    record.warnings.clear();
+  std::fputs((record.warnings + review.errors).c_str(), stderr);
+  if (!review.errors.empty())
+    endLike({.status = 1});
+  return review.isLowered;
+}
+
+/// `assemblyFile` is empty if no object is made.
 int compileAndRecord(const Command& serial, Compilation compilation, const BackEnd& backEnd,
                      const std::string& assemblyFile, const std::string& scratchFolder) {
   Command command = serial;
@@ -62,23 +76,28 @@ int compileAndRecord(const Command& serial, Compilation compilation, const BackE
     command.input = compilation.input = joinPath(scratchFolder, "input");
     writeFile(command.input, readFile("-").value_or(""));
   }
+  std::optional<Capture> capture = captureRecord(compilation, backEnd, scratchFolder);
+  if (!capture)
+    endLike(run(command));
+  Record& record = capture->record;
+  const bool isLowered = needsLowering(record, compilation.arguments, backEnd, scratchFolder);
+
   std::future<void> compiling = std::async(std::launch::async, [&] {
-    if (const Ending ending = run(command); !ending.succeeded())
+    const Ending ending =
+        isLowered ? compileLowered(*capture, compilation.arguments, backEnd, scratchFolder) : run(command);
+    if (!ending.succeeded())
       endLike(ending); // The supervisor stops the rest.
   });
-  std::optional<Record> record = captureRecord(compilation, backEnd, scratchFolder);
   const std::string recordFile = environment(recordFileVariable);
-  if (record && recordFile.empty())
-    rebuildEarly(*record, backEnd, scratchFolder);
+  if (!assemblyFile.empty() && recordFile.empty())
+    rebuildEarly(record, backEnd, scratchFolder);
   compiling.get();
-  if (!record)
-    return 0;
 
-  record->irreproducibleBecause = findStaleModule(compilation, *record);
-  if (recordFile.empty())
-    appendToAssembly(assemblyFile, *record);
-  else
-    writeFile(recordFile, pack(*record));
+  record.irreproducibleBecause = findStaleModule(compilation, record);
+  if (!recordFile.empty())
+    writeFile(recordFile, pack(record));
+  else if (!assemblyFile.empty())
+    appendToAssembly(assemblyFile, record);
   return 0;
 }
 
@@ -95,16 +114,16 @@ void compileStep(const Arguments& words) {
   serial.insert(serial.begin(), backEnd.compiler());
 
   const Arguments outputs = valuesOf(arguments, "-o");
-  const bool makesObject = !driverHas({"-S", "-E", "-M", "-MM", "-fsyntax-only"}) &&
-                           !anyMatching(arguments, {"--help*", "--version", "--target-help"});
-  if (outputs.empty() || (!makesObject && environment(recordFileVariable).empty()))
+  if (outputs.empty() || driverHas({"-E", "-M", "-MM"}) ||
+      anyMatching(arguments, {"--help*", "--version", "--target-help"}))
     replaceProcess(serial);
   // A source that is a pipe can be read only once.
   if (arguments.front() != "-" && !llvm::sys::fs::is_regular_file(arguments.front()))
     replaceProcess(serial);
 
+  const bool makesObject = !driverHas({"-S", "-fsyntax-only"});
   supervise([&](const std::string& scratchFolder) {
-    return compileAndRecord({serial}, {arguments}, backEnd, outputs.back(), scratchFolder);
+    return compileAndRecord({serial}, {arguments}, backEnd, makesObject ? outputs.back() : "", scratchFolder);
   });
 }
 

@@ -128,6 +128,7 @@ std::vector<Record> recordsOfSources(const Request& request, const std::string& 
       throw Failure("gfortran did not read '" + request.sources[index] + "' as Fortran");
     dropLink(record->sourceName);
     dropLink(record->text);
+    dropLink(record->warnings);
     record->workingFolder = record->workingFolder.empty() ? "" : currentFolder();
     records[index] = std::move(*record);
   }
@@ -147,6 +148,8 @@ int explain(const Request& request, const std::string& scratchFolder) {
     for (const Object& object : file.objects)
       program.add(object);
   }
+  for (const Record& unit : program.units)
+    std::fputs(unit.warnings.c_str(), stderr);
   std::vector<ir::Decision> decisions;
   decisions.reserve(program.unreadable.size());
   for (const std::string& name : program.unreadable)

@@ -71,6 +71,12 @@ Compiled Recompiler::compileGenerated(const GeneratedFile& file, const std::stri
                   jobFolder);
 }
 
+bool Recompiler::accepts(const std::string& text) const {
+  Arguments flags = userTextFlags(record, strict);
+  flags.emplace_back("-fsyntax-only");
+  return runBackEnd(folderWithModules("syntax"), record.sourceName, text, flags).succeeded();
+}
+
 bool Recompiler::hasNameOfLaterIntrinsic() const {
   if (!lastMatching(record.flags, {"-std=*"}).starts_with("-std=f"))
     return false;

@@ -26,6 +26,9 @@ public:
   /// `job` names a folder, and differs for each call.
   Compiled compileGenerated(const GeneratedFile& file, const std::string& job) const;
 
+  /// Whether gfortran finds no error in `text`, given the unit's flags and modules. One thread at a time.
+  bool accepts(const std::string& text) const;
+
   /// Under -std=f95 and the like, a name such as ERF is the user's own, while Flang and a later standard take
   /// it for an intrinsic.
   bool hasNameOfLaterIntrinsic() const;

@@ -19,14 +19,15 @@ struct Record {
   bool mpi = false;
   /// NUMBER_OF_PROCESSORS() stands where Fortran needs a constant, so it is 1 in the whole program.
   bool fixesProcessorCount = false;
+  std::string warnings; ///< About its HPF, rendered, for `explain`.
   /// If not empty, a sentence on why compiling the text again would not give the same program.
   std::string irreproducibleBecause;
 };
 
 inline auto fieldsOf(Record& value) {
-  auto& [source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, irreproducible] =
-      value;
-  return std::tie(source, text, flags, modules, folder, release, strict, force, mpi, fixesCount,
+  auto& [source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, warnings,
+         irreproducible] = value;
+  return std::tie(source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, warnings,
                   irreproducible);
 }
 

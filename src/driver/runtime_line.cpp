@@ -27,7 +27,10 @@ constexpr llvm::StringRef threadFunctions[] = {
 Arguments clusterWords(bool countsRanks) {
   Arguments words = wholeArchive(supportFile(clusterLibrary));
   for (const char* list : {"cluster_link_flags", "outside_link_flags"})
-    llvm::append_range(words, allMatching(expandResponseFiles({"@" + supportFile("") + list}), {"-*"}));
+    for (llvm::StringRef flag : expandResponseFiles({"@" + supportFile(list)})) {
+      flag.consume_front("-Wl,"); // The lists also serve a compiler's command line.
+      words.push_back(flag.str());
+    }
   if (countsRanks)
     words.emplace_back("--wrap=_gfortran_selected_int_kind"); // See runtime/processor_count.h.
   return words;

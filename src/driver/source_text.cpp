@@ -141,6 +141,14 @@ std::optional<std::string> originalName(llvm::StringRef preprocessed) {
   return marker ? std::optional(marker->file) : std::nullopt;
 }
 
+std::vector<std::string> markedFiles(llvm::StringRef text) {
+  std::vector<std::string> files;
+  for (llvm::StringRef line : llvm::split(text, '\n'))
+    if (std::optional<Marker> marker = parseMarker(line))
+      files.push_back(std::move(marker->file));
+  return files;
+}
+
 std::string expandSource(llvm::StringRef bytes, llvm::StringRef name, const IncludeRules& rules) {
   Expander expander(rules);
   expander.expand(bytes, name.str());

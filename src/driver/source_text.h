@@ -25,6 +25,9 @@ std::string lineMarker(int line, llvm::StringRef file);
 /// The file that preprocessed text came from, if its first line says so.
 std::optional<std::string> originalName(llvm::StringRef preprocessed);
 
+/// The files that the text's line markers name, in order, with repetitions.
+std::vector<std::string> markedFiles(llvm::StringRef text);
+
 /// Reads the lines as gfortran does: without byte-order marks, carriage returns or stray preprocessor
 /// directives, and with INCLUDE lines expanded. An INCLUDE whose file cannot be found stays.
 std::string expandSource(llvm::StringRef bytes, llvm::StringRef name, const IncludeRules& rules);

@@ -1,0 +1,143 @@
+#include "driver/hpf_source.h"
+
+#include "driver/files.h"
+#include "driver/flag_policy.h"
+#include "driver/hpf_syntax.h"
+#include "driver/recompile.h"
+#include "driver/source_text.h"
+#include "fortran/hpf/directives.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+namespace narabi::driver {
+namespace {
+
+namespace hpf = fortran::hpf;
+
+/// A module of that name may be the user's own.
+void rejectLibrary(const HpfSyntax& syntax, const Record& record, std::vector<hpf::Diagnostic>& diagnostics) {
+  for (const auto& [offset, module] : syntax.libraryUses()) {
+    const std::string file = module + ".mod";
+    if (llvm::none_of(record.modules, [&](const fortran::ModuleFile& read) { return read.name == file; }) &&
+        !scanModules(record.text, dialectOf(record.flags)).written.contains(file))
+      diagnostics.push_back({offset, true,
+                             llvm::StringRef(module).upper() +
+                                 " is not available in narabi; write its operations as loops or intrinsics"});
+  }
+}
+
+/// Only gfortran knows all the places where it needs a constant, so it is asked.
+std::string lower(const HpfSyntax& syntax, const Recompiler& recompiler, Record& record,
+                  std::vector<hpf::Diagnostic>& diagnostics) {
+  const size_t count = syntax.inquiries().size();
+  if (count == 0)
+    return syntax.lowered(0);
+  // Where there is no other sign of HPF, the names may be those of the user's functions.
+  if (!syntax.hasExtrinsics() && !hpf::hasDirectives(record.text, dialectOf(record.flags)) &&
+      recompiler.accepts(record.text))
+    return record.text;
+  if (recompiler.accepts(syntax.lowered(count)))
+    return syntax.lowered(count);
+
+  record.fixesProcessorCount = true;
+  if (recompiler.accepts(syntax.lowered(0))) {
+    size_t culprit = 0;
+    while (culprit + 1 < count && recompiler.accepts(syntax.lowered(culprit + 1)))
+      ++culprit;
+    diagnostics.push_back({syntax.inquiries()[culprit].offset, false,
+                           "Fortran needs a constant here, so outside directives the number of processors "
+                           "is 1 in the whole program; arrays are still distributed over all ranks"});
+  }
+  return syntax.lowered(0);
+}
+
+std::string quotedForMake(llvm::StringRef file) {
+  std::string quoted;
+  for (const char letter : file) {
+    if (letter == ' ' || letter == '#' || letter == '$')
+      quoted += letter == '$' ? '$' : '\\';
+    quoted += letter;
+  }
+  return quoted;
+}
+
+/// f951's command line for another source, which it may name twice.
+Arguments commandFor(const std::string& source, Arguments arguments, const BackEnd& backEnd) {
+  const std::string original = arguments.front();
+  arguments.insert(arguments.begin(), backEnd.compiler());
+  for (size_t index = 1; index < arguments.size(); ++index)
+    if (arguments[index] == original && arguments[index - 1] != "-dumpbase")
+      arguments[index] = source;
+  return arguments;
+}
+
+/// gfortran writes dependencies only when it preprocesses, which the real compile must not do a second time.
+void writeDependencies(const Capture& capture, const Arguments& arguments, const std::string& lowered,
+                       const BackEnd& backEnd) {
+  Arguments files;
+  for (const llvm::StringRef option : {"-MD", "-MMD", "-MF"})
+    llvm::append_range(files, valuesOf(arguments, option));
+  if (files.empty() || !isPreprocessedFirst(arguments))
+    return;
+  const std::string sourceFolder = llvm::sys::path::parent_path(arguments.front()).str();
+  Arguments kept = {arguments.front(), "-I" + (sourceFolder.empty() ? "." : sourceFolder)};
+  for (size_t index = 1; index < arguments.size(); ++index)
+    if (!takeValue(arguments, index, "-o") && !takeValue(arguments, index, "-D"))
+      kept.push_back(arguments[index]);
+  llvm::append_range(kept, Arguments{"-fsyntax-only", "-w", "-o", "/dev/null"});
+  runCaptured({.words = commandFor(lowered, kept, backEnd)});
+
+  std::optional<std::string> rules = readFile(files.back());
+  if (!rules)
+    return;
+  std::string sources = quotedForMake(arguments.front());
+  for (const std::string& file : capture.includedFiles) {
+    sources += " " + quotedForMake(file);
+    if (anyMatching(arguments, {"-MP"}))
+      *rules += quotedForMake(file) + ":\n";
+  }
+  respell(*rules, quotedForMake(lowered), sources);
+  writeFile(files.back(), *rules);
+}
+
+} // namespace
+
+HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& scratchFolder) {
+  const fortran::Dialect dialect = dialectOf(record.flags);
+  std::vector<hpf::Diagnostic> diagnostics = hpf::readDirectives(record.text, dialect).diagnostics;
+  std::optional<std::string> lowered;
+  if (mayHaveHpfSyntax(record.text)) {
+    const HpfSyntax syntax(record.text, dialect);
+    rejectLibrary(syntax, record, diagnostics);
+    const Recompiler recompiler(backEnd, record, record.strict, joinPath(scratchFolder, "trials"));
+    lowered = lower(syntax, recompiler, record, diagnostics);
+  }
+
+  HpfReview review{.isLowered = lowered && *lowered != record.text};
+  std::ranges::sort(diagnostics, {}, &hpf::Diagnostic::offset);
+  for (const hpf::Diagnostic& diagnostic : diagnostics)
+    (diagnostic.isError ? review.errors : record.warnings) += hpf::render(diagnostic, record.text);
+  if (review.isLowered)
+    record.text = std::move(*lowered);
+  return review;
+}
+
+Ending compileLowered(const Capture& capture, const Arguments& arguments, const BackEnd& backEnd,
+                      const std::string& scratchFolder) {
+  const Record& record = capture.record;
+  // Module files and dependencies mention the source's name.
+  const std::string lowered =
+      joinPath(makeFolder(joinPath(scratchFolder, "lowered")), llvm::sys::path::filename(arguments.front()));
+  // With -fpreprocessed, gfortran expects two markers at the start.
+  writeFile(lowered, lineMarker(1, record.sourceName) + withNestedMarkers(record.text));
+
+  Arguments words = commandFor(lowered, withoutPreprocessing(arguments), backEnd);
+  llvm::append_range(words, Arguments{"-fpreprocessed", sourceFormFlag(record.flags, record.sourceName)});
+  const Ending ending = run({.words = words});
+  if (ending.succeeded())
+    writeDependencies(capture, arguments, lowered, backEnd);
+  return ending;
+}
+
+} // namespace narabi::driver

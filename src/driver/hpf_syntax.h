@@ -1,0 +1,47 @@
+// Rewrites the parts of HPF that are not comments as Fortran, with every line and column where it was.
+#pragma once
+
+#include "driver/statements.h"
+
+namespace narabi::driver {
+
+/// A quick test. If it fails, there is nothing for HpfSyntax to find.
+bool mayHaveHpfSyntax(llvm::StringRef text);
+
+class HpfSyntax {
+public:
+  HpfSyntax(llvm::StringRef text, const fortran::Dialect& dialect);
+
+  bool hasExtrinsics() const { return extrinsics; }
+
+  /// A reference to NUMBER_OF_PROCESSORS or PROCESSORS_SHAPE.
+  struct Inquiry {
+    size_t offset;
+    bool isShape;
+  };
+  const std::vector<Inquiry>& inquiries() const { return found; }
+
+  /// A USE of HPF_LIBRARY or HPF_LOCAL_LIBRARY.
+  struct LibraryUse {
+    size_t offset;
+    std::string module;
+  };
+  const std::vector<LibraryUse>& libraryUses() const { return uses; }
+
+  /// The first `variable` inquiries give the number of ranks at run time, and the others are constant.
+  std::string lowered(size_t variable) const;
+
+private:
+  void blankExtrinsic(const Statement& statement);
+  void blankInquiries(const std::vector<Statement>& statements, llvm::StringRef name, bool isShape);
+  void findLibraryUse(const Statement& statement);
+  void blank(const Statement& statement, size_t start, size_t end);
+
+  std::string text; ///< Without EXTRINSIC prefixes, and with empty parentheses for each inquiry.
+  fortran::Dialect dialect;
+  bool extrinsics = false;
+  std::vector<Inquiry> found;
+  std::vector<LibraryUse> uses;
+};
+
+} // namespace narabi::driver
