@@ -31,6 +31,8 @@ struct Schedule {
 /// What this rank has sent.
 struct Traffic {
   int64_t messages = 0, bytes = 0, collectives = 0;
+
+  bool operator==(const Traffic&) const = default;
 };
 inline Traffic traffic;
 

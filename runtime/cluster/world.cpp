@@ -40,14 +40,7 @@ bool beginCollective(size_t bytes) {
 }
 
 void reportTraffic() {
-  std::vector<Traffic> all(rankCount, traffic);
-  gatherOnAll(reinterpret_cast<char*>(all.data()), sizeof(Traffic));
-  Traffic sum;
-  for (const Traffic& one : all) {
-    sum.messages += one.messages;
-    sum.bytes += one.bytes;
-    sum.collectives += one.collectives;
-  }
+  const Traffic sum = sumOverRanks(traffic);
   if (ownRank == 0 && countInEnvironment("NARABI_MESSAGES"))
     std::fprintf(stderr, "narabi: %" PRId64 " messages, %" PRId64 " bytes, %" PRId64 " collectives\n",
                  sum.messages, sum.bytes, sum.collectives);
@@ -110,6 +103,18 @@ void gatherOnAll(char* blocks, size_t bytes) {
     describe(rounds->swapping.receives, (ownRank + held) % rankCount, held * bytes, moved);
     executeUncounted(rounds->swapping, &blocks);
   }
+}
+
+Traffic sumOverRanks(const Traffic& own) {
+  std::vector<Traffic> all(size(), own);
+  gatherOnAll(reinterpret_cast<char*>(all.data()), sizeof(Traffic));
+  Traffic sum;
+  for (const Traffic& one : all) {
+    sum.messages += one.messages;
+    sum.bytes += one.bytes;
+    sum.collectives += one.collectives;
+  }
+  return sum;
 }
 
 void abortJob(int status) {

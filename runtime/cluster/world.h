@@ -16,6 +16,10 @@ void broadcast(void* data, size_t bytes, int root = 0);
 /// rank (rank() + b) % size().
 void gatherOnAll(char* blocks, size_t bytes);
 
+struct Traffic;
+/// The sum of each rank's own.
+Traffic sumOverRanks(const Traffic& own);
+
 /// Ends all ranks, at the wish of this one alone.
 [[noreturn]] void abortJob(int status);
 /// Leaves the job, unless that has been done; all ranks must. A process that exits with status 0 does so

@@ -1,0 +1,29 @@
+add_library(cluster_runtime_tests STATIC cases_test.cpp main.cpp model.cpp random_test.cpp)
+target_compile_options(cluster_runtime_tests PRIVATE -fPIC -fno-strict-aliasing)
+target_link_libraries(cluster_runtime_tests PRIVATE narabi_cluster)
+
+set(support ${PROJECT_BINARY_DIR}/${NARABI_SUPPORT_DIR})
+set(launch OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+           OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_pml=ob1
+           OMPI_MCA_btl=self,vader NARABI_MESSAGES=1)
+set(seed 0)
+foreach(mpi openmpi mpich)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/cluster_runtime.${mpi})
+  add_custom_command(
+    OUTPUT ${program}
+    COMMAND mpicc.${mpi} -O2 -Wall -Wextra -Werror ${support}/transport.c $<TARGET_FILE:cluster_runtime_tests>
+            $<TARGET_FILE:narabi_cluster> @${support}/cluster_link_flags -lstdc++ -lm -o ${program}
+    DEPENDS cluster_runtime_tests narabi_cluster ${support}/transport.c ${support}/cluster_link_flags)
+  add_custom_target(cluster_runtime_${mpi} ALL DEPENDS ${program})
+
+  foreach(run 1_on 2_on 2_off 3_on 3_off 4_on 4_off 7_on 7_off)
+    string(REPLACE _ ";" settings ${run})
+    list(POP_FRONT settings ranks window)
+    # Each run has its own programs. Their arrays are too small for strips, unless those are asked for.
+    math(EXPR seed "${seed} + 1000")
+    math(EXPR strips "${seed} / 1000 % 2 * 3")
+    add_test(NAME cluster_runtime_${mpi}_${run} COMMAND timeout 100 mpirun.${mpi} -n ${ranks} ${program} ${seed} 15)
+    set_tests_properties(cluster_runtime_${mpi}_${run}
+                         PROPERTIES ENVIRONMENT "${launch};NARABI_SHARED_WINDOW=${window};NARABI_STRIPS=${strips}")
+  endforeach()
+endforeach()
