@@ -1,5 +1,5 @@
 # Shortcuts. CMake does the building.
-.PHONY: all demo test bench lint clean configured
+.PHONY: all demo test bench bench-cluster lint clean configured
 .NOTPARALLEL:
 
 all: configured
@@ -16,6 +16,10 @@ test: configured
 bench: all
 	@tools/setup bench
 	python3 bench/run.py
+
+bench-cluster: all
+	@tools/setup test
+	python3 bench/cluster/run.py
 
 lint: configured
 	@tools/setup lint
