@@ -2,41 +2,64 @@
 #pragma once
 
 #include "plan.h"
+#include "registry.h"
 
 #include <unordered_map>
 
 namespace narabi::cluster {
 
-class PlanCache {
+/// A plan, with the arrays that it was last used on.
+class BoundPlan {
 public:
-  /// `key` is a request in which each address is replaced by the identity of that array's state.
-  template <class MakePlan>
-  const std::shared_ptr<const Plan>& find(int64_t site, std::span<const int64_t> key, MakePlan makePlan) {
-    std::vector<Kept>& plans = bySite[site];
-    auto found = std::ranges::find_if(plans, [&](const Kept& kept) {
-      return std::equal(key.begin(), key.end(), kept.key.begin(), kept.key.end());
-    });
-    if (found == plans.end()) {
-      found = plans.size() < MostForSite ? plans.emplace(plans.end())
-                                         : std::ranges::min_element(plans, {}, &Kept::lastUse);
-      found->key.assign(key.begin(), key.end());
-      found->plan = std::make_shared<const Plan>(makePlan());
-    }
-    found->lastUse = ++uses;
-    return found->plan;
-  }
+  const Plan& plan() const { return *sharedPlan; }
+  char* const* addresses() const { return firstElements.data(); }
+
+  /// Gives the arrays the states that they have after the nest.
+  void applyOutcomes();
 
 private:
-  /// Enough for each level of a multigrid cycle, in a few states.
-  static constexpr size_t MostForSite = 32;
+  friend class PlanCache;
 
+  struct Array {
+    size_t word; ///< Where it starts in the request.
+    SpreadArray* entry;
+    int64_t state;
+  };
+
+  bool fits(const int64_t* other) const;
+  /// Finds the request's arrays in the registry. That communicates if one is spread under another shape.
+  void bind(const int64_t* other);
+  ArrayWords wordsOf(const Array& array) const;
+
+  std::vector<int64_t> request;
+  std::vector<Array> arrays;
+  std::vector<char*> firstElements;
+  int64_t registryVersion = -1;
+  std::shared_ptr<const Plan> sharedPlan;
+};
+
+/// A hit or a miss changes only the time taken, so ranks need not agree on it.
+class PlanCache {
+public:
+  /// The result lasts until the next call.
+  BoundPlan& find(const int64_t* request);
+
+private:
   struct Kept {
-    std::vector<int64_t> key;
+    std::vector<int64_t> key; ///< A request with the identity of each array's state in place of its address.
     std::shared_ptr<const Plan> plan;
     int64_t lastUse;
   };
+  struct Site {
+    std::array<BoundPlan, 4> recent; ///< These spare the search of the registry.
+    size_t bindings = 0;
+    std::vector<Kept> plans;
+  };
 
-  std::unordered_map<int64_t, std::vector<Kept>> bySite;
+  std::shared_ptr<const Plan> planFor(const BoundPlan& bound, std::vector<Kept>& plans);
+
+  std::unordered_map<int64_t, Site> sites;
+  std::vector<int64_t> key;
   int64_t uses = 0;
 };
 

@@ -50,7 +50,7 @@ SpreadArray* findSpread(int64_t address, int64_t bytes) {
   return after != arrays.end() && after->first < address + bytes ? &after->second : nullptr;
 }
 
-SpreadArray* claim(const ArrayWords& array, bool& madeWhole) {
+SpreadArray* claim(const ArrayWords& array) {
   const int64_t bytes = array.bytes();
   // An empty array may share its address with a neighbour on some ranks only.
   if (bytes == 0)
@@ -59,7 +59,6 @@ SpreadArray* claim(const ArrayWords& array, bool& madeWhole) {
     if (found->address == array.header->address && array.has(found->owners().geometry))
       return found;
     makeWhole(*found);
-    madeWhole = true;
   }
   return nullptr;
 }
@@ -77,6 +76,7 @@ void addSpread(const ArrayWords& array, const Spread& state) {
       address, SpreadArray{address, array.bytes(), state, {}, lifetime, frame, newIdentity()});
   if (isNew)
     starts.add(address);
+  ++registryChanges;
   preferSmallPages(entry->second);
 }
 
@@ -93,6 +93,7 @@ void forget(SpreadArray& array) {
   const int64_t address = array.address;
   const std::scoped_lock guard(registry().lock);
   starts.remove(address);
+  ++registryChanges;
   registry().arrays.extract(address);
 }
 

@@ -3,6 +3,8 @@
 
 #include "fetch.h"
 
+#include <atomic>
+
 namespace narabi::cluster {
 
 /// The single elements that were fetched last, and how many were.
@@ -40,11 +42,16 @@ struct SpreadArray {
   }
 };
 
+/// Rises whenever an entry is added or ended.
+inline std::atomic<int64_t> registryChanges = 0;
+inline int64_t currentRegistryVersion() {
+  return registryChanges.load(std::memory_order_relaxed);
+}
+
 /// The first spread array that overlaps the bytes, or null.
 SpreadArray* findSpread(int64_t address, int64_t bytes = 1);
-/// The entry of exactly this array, or null. Any other view of its storage is made whole, and that sets
-/// `madeWhole`.
-SpreadArray* claim(const ArrayWords& array, bool& madeWhole);
+/// The entry of exactly this array, or null. Any other view of its storage is made whole.
+SpreadArray* claim(const ArrayWords& array);
 /// Registers an array that is whole.
 void addSpread(const ArrayWords& array, const Spread& state);
 

@@ -1,10 +1,7 @@
 // The entry points for loop nests, which find a plan and replay it.
 
 #include "plan_cache.h"
-#include "registry.h"
 #include "world.h"
-
-#include <utility>
 
 namespace narabi::cluster {
 namespace {
@@ -48,85 +45,20 @@ void transfer(Messages Schedule::* direction, int peer, std::vector<char>& bytes
   execute(schedule, &address);
 }
 
-/// The arrays of a request, and the plan for their present states.
-class Binding {
-public:
-  std::vector<char*> addresses;
-
-  /// Also gives the arrays the states that they have after the nest.
-  const std::shared_ptr<const Plan>& bind(const int64_t* request) {
-    const int64_t site = read(request).site;
-    for (bool madeWhole = true; std::exchange(madeWhole, false);)
-      for (size_t index = 0; index < arrays.size(); ++index)
-        entries[index] = claim(arrays[index], madeWhole);
-    for (size_t index = 0; index < arrays.size(); ++index)
-      key[&arrays[index].header->address - request] = entries[index] ? entries[index]->state.identity() : 0;
-
-    const auto& plan = plans.find(site, key, [&] {
-      std::vector<Spread> states;
-      states.reserve(entries.size());
-      for (const SpreadArray* entry : entries)
-        states.push_back(entry ? entry->state : Spread{});
-      return planNest(Nest(request), states);
-    });
-    for (const Plan::Outcome& outcome : plan->outcomes)
-      apply(outcome);
-    return plan;
-  }
-
-private:
-  const NarabiNest& read(const int64_t* const request) {
-    const int64_t* words = request;
-    const NarabiNest& header = take<NarabiNest>(words).front();
-    take<NarabiPartition>(words, header.partitions);
-    arrays.clear();
-    addresses.clear();
-    for (int64_t index = 0; index < header.arrays; ++index)
-      addresses.push_back(pointerTo(arrays.emplace_back(words).header->address));
-    for (int64_t index = 0; index < header.accesses; ++index) {
-      const int64_t array = take<NarabiAccess>(words).front().array;
-      take<NarabiSubscript>(words, arrays[array].header->rank);
-    }
-    key.assign(request, words);
-    entries.resize(arrays.size());
-    return header;
-  }
-
-  void apply(const Plan::Outcome& outcome) {
-    SpreadArray* entry = entries[outcome.array];
-    if (!entry) {
-      if (outcome.state.owners)
-        addSpread(arrays[outcome.array], outcome.state);
-    } else if (!outcome.written) {
-      entry->state = outcome.state;
-    } else if (outcome.state.owners) {
-      entry->changeTo(outcome.state);
-    } else {
-      // Two dummy arguments may name one array.
-      std::ranges::replace(entries, entry, nullptr);
-      forget(*entry);
-    }
-  }
-
-  PlanCache plans;
-  std::vector<ArrayWords> arrays;
-  std::vector<SpreadArray*> entries;
-  std::vector<int64_t> key;
-};
-
 /// The latest nest that did not run everywhere.
 class SharedNest {
 public:
   int64_t begin(const int64_t* request, bool everywhere) {
-    Binding& binding = everywhere ? everywhereBinding : sharedBinding;
-    const std::shared_ptr<const Plan>& found = binding.bind(request);
-    execute(found->fetch, binding.addresses.data());
+    BoundPlan& found = (everywhere ? everywherePlans : sharedPlans).find(request);
+    found.applyOutcomes();
+    execute(found.plan().fetch, found.addresses());
     if (everywhere)
       return 1;
-    plan = found;
+    bound = &found;
+    plan = &found.plan();
     strip = 0;
     for (const auto& [patch, addition] : plan->zeroings)
-      fillWithZero(patch, binding.addresses.data(), addition);
+      fillWithZero(patch, found.addresses(), addition);
     return std::ssize(plan->strips);
   }
 
@@ -141,7 +73,7 @@ public:
       transfer(&Schedule::sends, plan->next, bytes);
     heldScalars.clear();
     for (const Schedule& delivery : plan->deliveries)
-      execute(delivery, sharedBinding.addresses.data());
+      execute(delivery, bound->addresses());
   }
 
   int64_t share(const Scalars& scalars) {
@@ -179,12 +111,14 @@ public:
 private:
   void handOver() const {
     if (!plan->handovers.empty())
-      execute(plan->handovers[strip], sharedBinding.addresses.data());
+      execute(plan->handovers[strip], bound->addresses());
   }
 
-  Binding sharedBinding, everywhereBinding;
-  /// A single rank makes no plans, and keeps this one.
-  std::shared_ptr<const Plan> plan = std::make_shared<const Plan>(Plan{.active = {0}});
+  /// Apart, so that a nest that runs everywhere does not displace the latest plan.
+  PlanCache sharedPlans, everywherePlans;
+  const Plan lonePlan{.active = {0}}; ///< A single rank makes no other.
+  const BoundPlan* bound = nullptr;
+  const Plan* plan = &lonePlan;
   size_t strip = 0;
   std::vector<std::vector<char>> heldScalars;
   std::vector<char> shares;

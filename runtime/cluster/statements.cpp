@@ -36,8 +36,7 @@ void narabi_make_whole(const int64_t* array) {
 
 void narabi_spread(const int64_t* array) {
   const ArrayWords words(array);
-  bool madeWhole = false;
-  if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words, madeWhole))
+  if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words))
     addSpread(words, {ownershipOf(words)});
 }
 

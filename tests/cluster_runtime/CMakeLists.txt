@@ -21,9 +21,12 @@ foreach(mpi openmpi mpich)
     list(POP_FRONT settings ranks window)
     # Each run has its own programs. Their arrays are too small for strips, unless those are asked for.
     math(EXPR seed "${seed} + 1000")
-    math(EXPR strips "${seed} / 1000 % 2 * 3")
-    add_test(NAME cluster_runtime_${mpi}_${run} COMMAND timeout 100 mpirun.${mpi} -n ${ranks} ${program} ${seed} 15)
-    set_tests_properties(cluster_runtime_${mpi}_${run}
-                         PROPERTIES ENVIRONMENT "${launch};NARABI_SHARED_WINDOW=${window};NARABI_STRIPS=${strips}")
+    math(EXPR strips "${seed} / 1000 % 3 * 2")
+    add_test(NAME cluster_runtime_${mpi}_${run} COMMAND timeout 100 mpirun.${mpi} -n ${ranks} ${program} ${seed} 25)
+    # The counts are printed only if every rank gets to the end.
+    set_tests_properties(
+      cluster_runtime_${mpi}_${run}
+      PROPERTIES ENVIRONMENT "${launch};NARABI_SHARED_WINDOW=${window};NARABI_STRIPS=${strips}"
+                 PASS_REGULAR_EXPRESSION "narabi: [0-9]+ messages, [0-9]+ bytes, [0-9]+ collectives")
   endforeach()
 endforeach()
