@@ -33,6 +33,7 @@ struct NarabiArray {
   int64_t axes; ///< 0 if it has no mapping here. It may still be spread, by a mapping declared elsewhere.
 };
 
+/// The bounds must not reach past the array's storage, since what follows it differs between ranks.
 struct NarabiDimension {
   int64_t lower, upper;
 };

@@ -129,10 +129,11 @@ void Nest::shareIterations(const NestArray& home, const Access& access) {
     return;
   }
   active.reserve(size());
-  for (int owner = 0; owner < size(); ++owner)
-    if ((iterations[owner] =
-             iterationsOn(home.mapping->parts[owner], home.geometry.bounds, access, allIterations)))
+  for (int owner = 0; owner < size(); ++owner) {
+    iterations[owner] = iterationsOn(home.mapping->parts[owner], home.geometry.bounds, access, allIterations);
+    if (iterations[owner])
       active.push_back(owner);
+  }
 
   std::ranges::sort(active, [&](int one, int other) {
     for (size_t loop = 0; loop < partitions.size(); ++loop)

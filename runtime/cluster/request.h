@@ -8,7 +8,8 @@
 
 namespace narabi::cluster {
 
-template <class Record> constexpr size_t WordsIn = sizeof(Record) / sizeof(int64_t);
+constexpr size_t WordBytes = sizeof(int64_t);
+template <class Record> constexpr size_t WordsIn = sizeof(Record) / WordBytes;
 
 /// Takes `count` records, and moves past them.
 template <class Record> std::span<const Record> take(const int64_t*& words, int64_t count = 1) {
