@@ -10,7 +10,7 @@ from cluster.programs import FOLDER, SERIAL, Builder, Failure, Program, Size, Ve
 
 # Sums differ in their order, and in where multiplications and additions are fused.
 TOLERANCE = 1e-9
-SECONDS_ALLOWED = 300
+SECONDS_ALLOWED = 120
 SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,9 +30,9 @@ class Program:
 PROGRAMS = [
     Program("jacobi", Size(128, 6000), Size(3000, 6), Size(6100, 1), Size(2048, 10)),
     Program("heat3d", Size(30, 3000), Size(200, 4), Size(334, 1), Size(256, 3)),
-    Program("sor", Size(128, 700), Size(3500, 2), Size(8600, 1), Size(2048, 10)),
+    Program("sor", Size(128, 700), Size(3500, 2), Size(8600, 1), Size(2048, 4)),
     Program("shallow", Size(64, 3000), Size(1100, 6), Size(2400, 1), Size(1024, 10)),
-    Program("matvec", Size(256, 10000), Size(4000, 12), Size(8600, 1), Size(4096, 10)),
+    Program("matvec", Size(256, 10000), Size(4000, 12), Size(8600, 1), Size(2048, 10)),
 ]
 
 
@@ -91,3 +92,14 @@ class Builder:
             self.folder / f"{program.name}.{version.name}",
             {"NARABI_MPICC": "smpicc"} if version.is_simulated else {},
         )
+
+    def prepare(self, programs: list[Program], versions: list[Version]) -> None:
+        """Builds on all cores, to save time. What fails is tried again, and reported, at its first use."""
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            # One task for each version, since the hand-written programs all write the same module file.
+            for version in versions:
+                pool.submit(self.build_all, programs, version)
+
+    def build_all(self, programs: list[Program], version: Version) -> None:
+        for program in programs:
+            self.executable(program, version)

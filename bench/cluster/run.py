@@ -3,6 +3,7 @@
 
 import argparse
 import math
+import re
 import statistics
 import sys
 from collections.abc import Callable, Iterable
@@ -11,13 +12,14 @@ from pathlib import Path
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from cluster import programs  # noqa: E402
-from cluster.launch import Contest, Entrant, Outcome  # noqa: E402
-from cluster.programs import FOLDER, PROGRAMS, Builder, Program, Size  # noqa: E402
+from cluster.launch import Contest, Entrant, Outcome, run  # noqa: E402
+from cluster.programs import FOLDER, PROGRAMS, Builder, Failure, Program, Size  # noqa: E402
 from tables import Row, print_table, verdict  # noqa: E402
 
-SECTIONS = ["two-ranks", "reproducible", "one-rank", "memory", "simulated"]
+SECTIONS = ["two-ranks", "reproducible", "one-rank", "memory", "shadow", "simulated"]
 MEAN_TARGET, WORST_TARGET = 1.1, 0.95
 ONE_RANK_TARGET, REPRODUCIBLE_TARGET, MEMORY_TARGET = 1.03, 1.15, 1 / 3
+SHADOW_TARGET, SHADOW_VALUES = 1.5, 4096
 SIMULATED_NODES = 256
 MISSING = Outcome(0, math.nan, math.nan, math.nan)
 
@@ -82,6 +84,7 @@ class Benchmark:
         return [1000 * best.get(entrant, MISSING).seconds for entrant in entrants]
 
     def timed(self, entrants: list[Entrant]) -> dict[str, dict[Entrant, float]]:
+        self.contest.builder.prepare(self.options.programs, [entrant.version for entrant in entrants])
         return {
             f"{program.name} {size.side}": dict(
                 zip(entrants, self.milliseconds(program, size, entrants, self.options.rounds))
@@ -134,6 +137,17 @@ class Benchmark:
         shares = self.ratios("Peak megabytes of the largest of 4 ranks", peaks, hpf, serial)
         self.at_most("memory of the largest of 4 ranks over serial, worst", MEMORY_TARGET, over_all(max, shares))
 
+    def shadow(self) -> None:
+        try:
+            text, _ = run([str(FOLDER / "shadow")], self.contest.builder)
+        except Failure as failure:
+            self.contest.faults.append(str(failure))
+            return
+        print(f"\nShadow exchange inside a node\n{text}", end="")
+        rows = [line.split() for line in text.splitlines() if re.match(r" *\d+ +\d", line)]
+        worst = min((float(row[3]) for row in rows if int(row[0]) <= SHADOW_VALUES), default=math.nan)
+        self.at_least(f"speed-up of a shadow exchange to {SHADOW_VALUES:,} values, worst", SHADOW_TARGET, worst)
+
     def simulated(self) -> None:
         rows = []
         for program, size in self.points(lambda program: [program.simulated]):
@@ -160,6 +174,8 @@ def main() -> int:
         benchmark.one_rank()
     if "memory" in options.sections:
         benchmark.memory()
+    if "shadow" in options.sections:
+        benchmark.shadow()
     if "simulated" in options.sections:
         benchmark.simulated()
     print_table("Targets", ["what", "target", "reached", ""], benchmark.targets)
