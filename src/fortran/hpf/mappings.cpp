@@ -98,8 +98,11 @@ private:
 
   /// Takes the WITH or ONTO clause off the end of `text`.
   void cutTarget(std::string_view keyword, Cursor& text) {
-    if (keyword == "align" && !(alignTarget = text.cutAt("with")))
-      text.slice(text.rest().size()).fail("ALIGN needs WITH and an array or template");
+    if (keyword == "align") {
+      alignTarget = text.cutAt("with");
+      if (!alignTarget)
+        text.slice(text.rest().size()).fail("ALIGN needs WITH and an array or template");
+    }
     if (keyword != "distribute")
       return;
     std::optional<Cursor> target = text.cutAt("onto");
