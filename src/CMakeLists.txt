@@ -1,5 +1,5 @@
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
-foreach(folder ir fortran analysis optimize emit report driver)
+foreach(folder ir fortran analysis optimize distribute emit report driver)
   add_subdirectory(${folder})
 endforeach()

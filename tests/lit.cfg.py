@@ -2,6 +2,7 @@
 
 %narabi                  the compiler
 %compare FILE [FLAGS]    checks that FILE prints what it does under gfortran (lit/compare.py)
+%ranks FILES [FLAGS]     the same under --mpi, on several numbers of ranks (lit/ranks.py)
 %has-kernels PROGRAM     succeeds if kernels were linked into PROGRAM
 %scratch                 moves to an empty folder of the test's own, with a cache and a TMPDIR of its own
 %project                 the same, holding driver/Inputs and the files that follow `#--- NAME` lines in the test
@@ -41,7 +42,7 @@ def script(name):
 
 
 config.substitutions += [
-    ("%project", '%scratch && split-file "%s" "%t/work" && cd "%t/work" && cp "%S"/Inputs/* .'),
+    ("%project", '%scratch && split-file "%s" "%t/work" && cd "%t/work" && { cp "%S"/Inputs/* . 2>/dev/null || true; }'),
     (
         "%scratch",
         'rm -rf "%t" && mkdir -p "%t/work" "%t/tmp" && cd "%t/work" && '
@@ -49,6 +50,7 @@ config.substitutions += [
     ),
     ("%narabi", shlex.quote(narabi)),
     ("%compare", f"{script('compare.py')} {shlex.quote(narabi)}"),
+    ("%ranks", f"{script('ranks.py')} {shlex.quote(narabi)}"),
     ("%has-kernels", shlex.quote(os.path.join(tests, "lit", "has-kernels"))),
     ("%accelerated", shlex.quote(os.path.join(tests, "lit", "accelerated"))),
     ("%interrupt", script("interrupt.py")),

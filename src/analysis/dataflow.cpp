@@ -63,15 +63,20 @@ private:
     });
   }
 
-  /// Null if the bounds are not known.
-  static Expr isInBounds(Expr place) {
+  /// Whether `before` exists, given that `place` does in the first iteration. Null if that cannot be known.
+  Expr isInBounds(Expr place, Expr before) const {
     Expr inside = logical(true);
     for (int d = 0; d < place->variable->rank(); ++d) {
       const Dimension& bounds = place->variable->dimensions[d];
-      if (!bounds.upper || anyNode((*place)[d], [](Expr node) { return node->op == Op::Element; }))
+      const auto slope = Polynomial((*place)[d]).constantSlope(iteration.counter.variable);
+      if (anyNode((*place)[d], [](Expr node) { return node->op == Op::Element; }))
         return nullptr;
-      inside = both(inside, both(binary(Op::GreaterEqual, (*place)[d], bounds.lower),
-                                 binary(Op::LessEqual, (*place)[d], bounds.upper)));
+      if (slope.value_or(1) > 0)
+        inside = both(inside, binary(Op::GreaterEqual, (*before)[d], bounds.lower));
+      if (slope.value_or(-1) < 0 && !place->variable->hasTrueUpperBound(d))
+        return nullptr;
+      if (slope.value_or(-1) < 0)
+        inside = both(inside, binary(Op::LessEqual, (*before)[d], bounds.upper));
     }
     return inside;
   }
@@ -100,7 +105,7 @@ private:
       if (iteration.safeLoads.contains(dependence.later->element))
         safeDistance = std::max(safeDistance, distance);
     }
-    if (loads.empty() || (safeDistance < loads.rbegin()->first && !isInBounds(store.element)))
+    if (loads.empty() || (safeDistance < loads.rbegin()->first && !isInBounds(store.element, store.element)))
       return;
 
     Expr newer = select(store.guard, store.value, store.element);
@@ -113,9 +118,8 @@ private:
       if (distance <= safeDistance) {
         flow.initial.push_back(assign(behind, before));
       } else {
-        flow.initial.push_back(
-            assign(behind, behind->type.isLogical() ? logical(false) : number(0, behind->type)));
-        flow.initial.push_back(ifThen(isInBounds(before), {assign(behind, before)}));
+        flow.initial.push_back(assign(behind, nought(behind->type)));
+        flow.initial.push_back(ifThen(isInBounds(store.element, before), {assign(behind, before)}));
       }
     }
     std::erase_if(pending,

@@ -4,6 +4,7 @@
 #include "analysis/ranges.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
+#include "ir/print.h"
 #include "ir/traverse.h"
 
 #include <algorithm>
@@ -14,9 +15,13 @@ using namespace ir;
 
 namespace {
 
+/// For one loop. Past that, accesses are taken to conflict.
+constexpr int mostQuestions = 2000;
+
 class Analyser {
 public:
-  explicit Analyser(const Stmt& loop) : iteration(iterationOf(loop)), step(loop->as<Loop>()->step) {}
+  explicit Analyser(const Stmt& loop)
+      : iteration(iterationOf(loop)), step(loop->as<Loop>()->step), assertion(loop->as<Loop>()->assertion) {}
 
   Dependences run() {
     VarMap<std::vector<const Access*>> byArray;
@@ -95,7 +100,8 @@ private:
     }
     const bool excluded = dependence.distance && *dependence.distance <= 0;
     if ((excluded && isLogical(needs, true)) ||
-        !mayConflict(iteration, earlier, later, When::InLaterIteration))
+        (++questions <= mostQuestions && !mayConflict(iteration, earlier, later, When::InLaterIteration)) ||
+        isRuledOut(earlier, later))
       return;
     if (needs)
       assume(needs);
@@ -105,6 +111,33 @@ private:
       assume(apart);
     else
       result.carried.push_back(dependence);
+  }
+
+  /// INDEPENDENT is believed only where it may be true as it stands: not of scratch arrays or sums, which NEW
+  /// and REDUCTION may have left out, and not where a subscript is the same in all iterations.
+  bool isRuledOut(const Access& a, const Access& b) const {
+    const auto isOwnPlace = [&](const Access& access) {
+      return mentions(access.element, iteration.counter.variable) &&
+             std::ranges::none_of(iteration.accesses, [&](const Access& other) {
+               return other.element == access.element && other.isWrite != access.isWrite &&
+                      std::ranges::any_of(access.element->operands, [](Expr subscript) {
+                        return !arraysOf(variablesOf(subscript)).empty();
+                      });
+             });
+    };
+    // Where isl could compare the subscripts, it has found that they meet.
+    const auto isOpaque = [&](const Access& access) {
+      return std::ranges::any_of(access.element->operands, [&](Expr subscript) {
+        return hasUnknown(subscript) || anyNode(subscript, [&](Expr node) {
+                 return (node->op == Op::Element || node->op == Op::Intrinsic || node->op == Op::Divide) &&
+                        !iteration.isInvariant(node);
+               });
+      });
+    };
+    const std::string name = userSpelling(a.array(), {});
+    return assertion && assertion->independent && isOwnPlace(a) && isOwnPlace(b) &&
+           (isOpaque(a) || isOpaque(b)) &&
+           std::ranges::count(assertion->fresh, name) + std::ranges::count(assertion->reductions, name) == 0;
   }
 
   void assume(Expr condition) {
@@ -165,6 +198,8 @@ private:
 
   const Iteration& iteration;
   Expr step;
+  std::shared_ptr<const Assertion> assertion;
+  int questions = 0;
   Dependences result;
 };
 

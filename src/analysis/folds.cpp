@@ -144,6 +144,10 @@ void attachPayloads(Fold& extremum, std::vector<Fold>& folds, const VarMap<Expr>
   VarMap<Expr> payloads;
   std::set<bool> tieRules;
   for (const Fold& fold : folds)
+    if (std::ranges::any_of(fold.payloads,
+                            [&](const auto& entry) { return mentions(next.at(entry.first), best); }))
+      return;
+  for (const Fold& fold : folds)
     for (Var variable : fold.state) {
       if (variable == best || !mentions(next.at(variable), best))
         continue;
@@ -161,9 +165,12 @@ void attachPayloads(Fold& extremum, std::vector<Fold>& folds, const VarMap<Expr>
   extremum.everyStep = false;
   extremum.lastWins = *tieRules.begin();
   extremum.payloads = payloads;
+  // It takes the place of its last payload, which comes after all that the payloads read.
+  Fold* last = nullptr;
   for (Fold& fold : folds)
     if (!fold.state.empty() && payloads.contains(fold.state[0]))
-      fold.state.clear();
+      (last = &fold)->state.clear();
+  std::swap(extremum, *last);
 }
 
 } // namespace

@@ -260,6 +260,12 @@ bool Iteration::isInvariant(Expr value) const {
   return !mentionsAny(value, varying) && !hasUnknown(value);
 }
 
+bool Iteration::isSafeEarly(Expr value) const {
+  return !mayDivideByZero(value) && !isUnwieldy(value) && !anyNode(value, [&](Expr node) {
+    return node->op == Op::Select || (node->op == Op::Element && !safeLoads.contains(node));
+  });
+}
+
 const Iteration& iterationOf(const Stmt& statement) {
   static auto& known = *new std::map<Stmt, Iteration>;
   if (const auto found = known.find(statement); found != known.end())
@@ -272,7 +278,7 @@ const Iteration& iterationOf(const Stmt& statement) {
     if (!variable->type.isInteger() || variable->type.kind < 4 || variable->type.kind > 8)
       continue;
     Expr step = (Polynomial(value) - Polynomial(read(variable))).expr();
-    if (result.isInvariant(step) && !anyNode(step, [](Expr node) { return node->op == Op::Select; }))
+    if (result.isInvariant(step) && result.isSafeEarly(step))
       inductions[variable] = step;
   }
   if (!inductions.empty())

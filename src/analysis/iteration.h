@@ -51,6 +51,8 @@ struct Iteration {
   ir::ExprSet safeLoads; ///< The elements that it touches whatever the data.
 
   bool isInvariant(ir::Expr value) const;
+  /// Whether it can be evaluated before the loop, whatever conditions guard it there.
+  bool isSafeEarly(ir::Expr value) const;
 };
 
 /// The loop's bounds must not read what it writes, and its body holds only Assign, If and Loop statements.

@@ -12,10 +12,6 @@ using Kind = Fold::Kind;
 
 namespace {
 
-Expr bare(Expr value) {
-  return value->op == Op::Parentheses ? bare((*value)[0]) : value;
-}
-
 struct Test {
   Expr condition;
   bool truth;

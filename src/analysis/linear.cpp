@@ -28,6 +28,11 @@ public:
 
   using Form = std::optional<LinearForm>;
 
+  /// Wider arithmetic is narrowed only at the end, as the source has it.
+  Form narrowed(Expr value) {
+    return each(of(value), [&](Expr part) { return convert(part, type); });
+  }
+
   Form of(Expr value) {
     if (const auto found = known.find(value); found != known.end())
       return found->second;
@@ -60,6 +65,17 @@ private:
            ((*value)[0]->op == Op::Add || (*value)[0]->op == Op::Subtract);
   }
 
+  /// `x + a*(y - x)` stays put where y is x, however small `a` is. `(1 - a)*x + a*y` does not.
+  bool scalesDifference(Expr value) {
+    return anyNode(value, [&](Expr node) {
+      return (node->op == Op::Multiply || node->op == Op::Divide) &&
+             std::ranges::any_of(node->operands, [&](Expr factor) {
+               const Form form = hasState(factor) ? of(factor) : std::nullopt;
+               return form && form->constant;
+             });
+    });
+  }
+
   Form sum(Expr value) {
     if (isFencedSum((*value)[0]) || isFencedSum((*value)[1])) {
       why = "parentheses fix the order of its additions";
@@ -67,6 +83,10 @@ private:
     }
     const bool subtracts = value->op == Op::Subtract;
     bool cancels = false;
+    if (type.isFloating() && hasState((*value)[0]) && hasState((*value)[1]) && scalesDifference(value)) {
+      why = "it is corrected by a multiple of its own error, which keeps digits that a scan would lose";
+      return std::nullopt;
+    }
     Form result = zip(of((*value)[0]), of((*value)[1]), [&](Expr a, Expr b, bool isCoefficient) -> Expr {
       if (!a || !b)
         return a ? a : b && subtracts ? minus(b) : b;
@@ -93,7 +113,7 @@ private:
   Form compute(Expr value) {
     LinearForm form{std::vector<Expr>(state.size())};
     if (!hasState(value)) {
-      form.constant = convert(value, type);
+      form.constant = value;
       return form;
     }
     // Wider arithmetic of the same category, narrowed again, differs only by rounding.
@@ -114,12 +134,12 @@ private:
       Expr factor = (*value)[1 - side];
       if (hasState(factor))
         return std::nullopt;
-      return each(of((*value)[side]), [&](Expr part) { return times(part, convert(factor, type)); });
+      return each(of((*value)[side]), [&](Expr part) { return times(part, factor); });
     }
     case Op::Divide:
       if (type.isInteger() || hasState((*value)[1]))
         return std::nullopt;
-      return each(of((*value)[0]), [&](Expr part) { return divide(part, convert((*value)[1], type)); });
+      return each(of((*value)[0]), [&](Expr part) { return divide(part, (*value)[1]); });
     default: return std::nullopt;
     }
   }
@@ -137,7 +157,7 @@ std::optional<LinearForm> linearForm(Expr value, const std::vector<Var>& state, 
   const Type type = state[0]->type;
   if (type.isLogical() || std::ranges::any_of(state, [&](Var variable) { return variable->type != type; }))
     return std::nullopt;
-  return Linearizer(state, why).of(value);
+  return Linearizer(state, why).narrowed(value);
 }
 
 } // namespace narabi::analysis

@@ -42,8 +42,11 @@ void stepBack(const Stmt& statement, VarSet& live, const VarSet& escaping) {
     return;
   }
   if (const auto* branch = statement->as<If>()) {
-    const VarSet other = liveBefore(branch->whenFalse, live, escaping);
-    live = liveBefore(branch->whenTrue, live, escaping);
+    // An EXIT may name the IF itself.
+    VarSet leaving = escaping;
+    insertAll(leaving, live);
+    const VarSet other = liveBefore(branch->whenFalse, live, leaving);
+    live = liveBefore(branch->whenTrue, live, leaving);
     insertAll(live, other);
   } else if (const auto* group = statement->as<Group>()) {
     live = liveBefore(group->body, live, escaping);

@@ -25,14 +25,8 @@ Expr bound(Expr value, const std::vector<Counter>& loops, const Iteration& itera
     else
       result = result + Polynomial((greatest ? maximum : minimum)(travel.expr(), integer(0)));
   }
-  // A load may be guarded, and so may not be safe to make early.
   Expr expr = result.expr();
-  const bool risky = anyNode(expr, [&](Expr node) {
-    return (node->op == Op::Element && !iteration.safeLoads.contains(node)) || node->op == Op::Select ||
-           isIntrinsic(node, "mod") || isIntrinsic(node, "modulo") ||
-           (node->op == Op::Divide && (*node)[1]->op != Op::Constant);
-  });
-  return iteration.isInvariant(expr) && !risky ? expr : nullptr;
+  return iteration.isInvariant(expr) && iteration.isSafeEarly(expr) ? expr : nullptr;
 }
 
 Expr further(Expr a, Expr b, bool greatest) {

@@ -1,5 +1,5 @@
-add_library(narabi_pipeline STATIC pipeline.cpp)
-target_link_libraries(narabi_pipeline PUBLIC narabi_emit narabi_flang narabi_optimize)
+add_library(narabi_pipeline STATIC cluster_passes.cpp pipeline.cpp)
+target_link_libraries(narabi_pipeline PUBLIC narabi_emit narabi_distribute narabi_flang)
 
 add_library(narabi_driver STATIC
   analysis.cpp arguments.cpp back_end.cpp cache.cpp capture.cpp commands.cpp compile_step.cpp emit.cpp

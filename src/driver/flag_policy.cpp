@@ -42,6 +42,8 @@ const std::vector<Obstacle>& obstacles() {
        "asks for run-time checks that kernels do not make"},
       {{"-frounding-math", "-fsignaling-nans", "-mfpmath=387*", "-mfpmath=both", "-mfpmath=sse+387"},
        "asks for floating-point behaviour that kernels do not have"},
+      {{"-fwrapv", "-fno-strict-overflow"},
+       "lets integers overflow, which the analyses assume that they do not"},
       {{"-fno-sign-zero"}, "changes the meaning of SIGN", "sign *\\("},
       {{"-freal-4-real-*", "-freal-8-real-*", "-finteger-4-integer-8"},
        "changes the meaning of explicit kinds"},
@@ -109,7 +111,7 @@ const Arguments generatedBasics = {"-ffree-form",
 const Arguments entryFlags = {"-O1"};
 
 const Arguments kernelFlags = {
-    "-O3", "-fno-trapping-math", "-fno-aggressive-loop-optimizations",
+    "-O3", "-falign-loops=32", "-fno-trapping-math", "-fno-aggressive-loop-optimizations",
     // Where a loop is cut must not depend on addresses.
     "--param=vect-max-peeling-for-alignment=0",
     // A loop over lanes must be vectorised before it is unrolled.
@@ -308,6 +310,9 @@ Arguments userTextFlags(const Record& record, bool strict) {
 
 Arguments splicedTextFlags(const Record& record, bool strict, PipelineInput::Stage stage) {
   Arguments flags = userTextFlags(record, strict);
+  // Splices move the user's loops, and one that comes to straddle a cache line can take 70% longer.
+  if (!anyMatching(flags, {"-Os", "-Oz", "-falign-loops*", "-fno-align-loops"}))
+    flags.emplace_back("-falign-loops=32");
   const std::string standard = lastMatching(flags, {"-std=*"});
   if (standard == "-std=f95")
     flags.insert(flags.begin(), "-fno-realloc-lhs");

@@ -1,5 +1,6 @@
 #include "driver/pipeline.h"
 
+#include "driver/cluster_passes.h"
 #include "emit/routines.h"
 #include "emit/splice.h"
 #include "emit/writer.h"
@@ -9,9 +10,10 @@
 
 namespace narabi::driver {
 
-PipelineOutput runPipeline(const PipelineInput& input) {
-  const ir::Program program = fortran::readFortran(input.text, input.dialect, input.modules,
-                                                   input.scratchFolder, input.intrinsicModuleDir);
+namespace {
+
+PipelineOutput makeKernels(const fortran::Source& source, const PipelineInput& input) {
+  const ir::Program program = fortran::readFortran(source);
   optimize::Plan plan = optimize::plan(program, input.settings, "narabi_" + input.tag + "_");
 
   PipelineOutput output{.decisions = std::move(plan.decisions)};
@@ -39,6 +41,29 @@ PipelineOutput runPipeline(const PipelineInput& input) {
   } else {
     addKernels(Role::Kernels, "");
   }
+  return output;
+}
+
+} // namespace
+
+PipelineOutput runPipeline(const PipelineInput& input) {
+  fortran::Source source{input.text, input.dialect, input.modules, input.scratchFolder,
+                         input.intrinsicModuleDir};
+  if (input.stage == PipelineInput::Stage::Threads)
+    return makeKernels(source, input);
+  if (input.stage == PipelineInput::Stage::Summary)
+    return summarise(source);
+
+  // Distribution writes Fortran, whose loops are each rank's own, and become kernels as any others do.
+  PipelineOutput spread = spreadOverRanks(source, input);
+  if (!spread.whyNotDistributable.empty())
+    return spread;
+  if (!spread.splicedText.empty())
+    source.text = spread.splicedText;
+  PipelineOutput output = makeKernels(source, input);
+  if (output.splicedText.empty())
+    output.splicedText = spread.splicedText;
+  output.decisions = mergeDecisions(std::move(spread.decisions), output.decisions);
   return output;
 }
 

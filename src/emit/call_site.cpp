@@ -2,8 +2,6 @@
 
 #include "ir/build.h"
 
-#include <algorithm>
-
 namespace narabi::emit {
 
 using namespace ir;
@@ -12,62 +10,19 @@ namespace {
 
 class CallSite {
 public:
-  CallSite(const Outline& outline, const SiteNames& site) : outline(outline), site(site), names(site.prefix) {
-    names.reserve(site.block);
-    notation.variable = [this](Var variable, const std::vector<std::string>& subscripts) {
-      return spell(variable, subscripts);
-    };
-    notation.function = [this](const std::string& name) {
-      return name.starts_with("times") ? "" : *intrinsics.insert(name).first;
-    };
-  }
+  CallSite(const Outline& outline, const SiteNames& site)
+      : outline(outline), site(site), scope(site, outline.extent.result) {}
 
   void write(Writer& out) {
-    // A first pass finds what must be declared.
-    Writer discarded({});
-    body(discarded);
-    // A scalar with the name of an intrinsic that the block needs goes by another name there.
-    std::vector<std::string> renames;
-    for (Var variable : usersScalars)
-      if (intrinsics.contains(userSpelling(variable, {})))
-        renames.push_back(names.of(*renamed.insert(variable).first) + " => " + userSpelling(variable, {}));
-    if (!renames.empty())
-      out.open("associate (" + join(renames) + ")");
-    out.open(site.block + ": block");
-    if (!intrinsics.empty())
-      out.line("intrinsic :: " + join({intrinsics.begin(), intrinsics.end()}));
-    if (usesEntry())
-      interface(out);
-    for (Var variable : own)
-      out.line(declaration(variable, names.of(variable), "", ""));
-    body(out);
-    out.close("end block " + site.block);
-    if (!renames.empty())
-      out.close("end associate");
+    scope.writeBlock(out, [&](Writer& to) { interface(to); }, [&](Writer& to) { body(to); });
   }
 
 private:
   bool usesEntry() const { return !isLogical(outline.worthwhile, false); }
 
-  void noteIntrinsicsIn(const std::string& text) {
-    for (const std::string name : {"lbound", "ubound", "kind", "present", "allocated", "associated"})
-      if (text.starts_with(name + "("))
-        intrinsics.insert(name);
-  }
-
-  std::string spell(Var variable, const std::vector<std::string>& subscripts) {
-    if (variable == outline.extent.result)
-      return site.result;
-    if (variable->origin == Variable::Origin::Temporary)
-      return names.of(*own.insert(variable).first);
-    if (variable->origin == Variable::Origin::Captured)
-      noteIntrinsicsIn(variable->spelling[0].text);
-    else if (!variable->isArray())
-      usersScalars.insert(variable);
-    return renamed.contains(variable) ? names.of(variable) : userSpelling(variable, subscripts);
-  }
-
   void interface(Writer& out) const {
+    if (!usesEntry())
+      return;
     Names dummies;
     std::vector<std::string> arguments;
     std::vector<std::string> declarations;
@@ -90,15 +45,26 @@ private:
     out.close("end interface");
   }
 
-  /// An argument that the loop only might assign can be a constant, in memory that cannot be written.
+  /// What the loop only might assign can be a constant, in memory that cannot be written, or be another
+  /// thread's to set. So only changes are stored.
+  static bool needsCare(Var variable) {
+    return variable->origin == Variable::Origin::User && !variable->local;
+  }
+
+  void remember(Var variable, Writer& out) {
+    if (!needsCare(variable))
+      return;
+    Var& old = originals[variable];
+    old = old ? old : temporary(variable->name + "_old", variable->type);
+    out.statements({assign(old, read(variable))}, notation);
+  }
+
   void copyBack(const VarMap<Var>& results, Writer& out) {
-    for (const auto& [variable, copy] : results) {
-      Block store = {assign(variable, read(copy))};
-      if (variable->sharing == Variable::Sharing::Argument && !variable->type.isFloating())
-        store = {ifThen(
-            binary(variable->type.isLogical() ? Op::Neqv : Op::NotEqual, read(variable), read(copy)), store)};
-      out.statements(store, notation);
-    }
+    for (const auto& [variable, copy] : results)
+      out.statements(
+          {ifThen(needsCare(variable) ? mayDiffer(read(originals.at(variable)), read(copy)) : logical(true),
+                  {assign(variable, read(copy))})},
+          notation);
     out.line(site.skip);
     out.close("end if");
   }
@@ -112,6 +78,7 @@ private:
       Var& copy = copies[binding.dummy];
       copy = copy ? copy : temporary(binding.dummy->name, binding.dummy->type);
       out.statements({assign(copy, binding.actual)}, notation);
+      remember(binding.dummy, out);
       arguments.back() = read(copy);
     }
     arguments.push_back(read(done));
@@ -121,19 +88,19 @@ private:
   }
 
   void body(Writer& out) {
-    auto require = [&](const std::string& condition) {
-      noteIntrinsicsIn(condition);
-      out.line("if (.not. (" + condition + ")) exit " + site.block);
-    };
-    std::ranges::for_each(outline.assumptions, require);
-    std::ranges::for_each(outline.availability, require);
-    if (!isLogical(outline.precondition, true))
-      require(print(outline.precondition, notation));
+    for (const std::string& assumption : outline.assumptions)
+      scope.require(out, assumption);
+    scope.require(out, outline.runs);
+    for (const std::string& condition : outline.availability)
+      scope.require(out, condition);
+    scope.require(out, outline.precondition);
     out.open("if (" + print(outline.worthwhile, notation) + ") then");
     if (usesEntry())
       callEntry(out);
     if (!outline.inlineBody.empty()) {
       out.divide("else if (" + print(outline.inlineWorthwhile, notation) + ") then");
+      for (const auto& [variable, copy] : outline.inlineResults)
+        remember(variable, out);
       out.statements(outline.inlineBody, notation);
       out.open("if (" + print(outline.inlineSucceeded, notation) + ") then");
       copyBack(outline.inlineResults, out);
@@ -143,12 +110,9 @@ private:
 
   const Outline& outline;
   const SiteNames& site;
-  Names names;
-  Notation notation;
-  std::set<std::string> intrinsics;
-  VarSet own;
-  VarSet usersScalars;
-  VarSet renamed;
+  UserScope scope;
+  const Notation& notation = scope.notation;
+  VarMap<Var> originals;
   VarMap<Var> copies;
   Var done = temporary("done", logicalType);
 };

@@ -16,17 +16,17 @@ constexpr std::size_t longestStem = 40;
 constexpr std::size_t deepestIndent = 24;
 
 std::string runInTeam(const Call& call, const Notation& notation) {
-  std::vector<std::string> words;
-  std::vector<std::string> sizes;
+  std::vector<Expr> words;
+  std::vector<Expr> sizes;
   for (Expr argument : call.arguments) {
-    words.push_back("loc(" + print(argument, notation) + ")");
+    words.push_back(intrinsic("loc", indexType, {argument}));
     if (argument->op == Op::Element)
-      sizes.push_back(std::to_string(argument->type.bytes()) + "_8");
+      sizes.push_back(integer(argument->type.bytes()));
   }
   const std::string counts = std::to_string(words.size()) + "_8, " + std::to_string(sizes.size()) + "_8";
   words.insert(words.end(), sizes.begin(), sizes.end());
-  return "call narabi_run(" + print(call.team, notation) + ", " + call.name + ", " + counts +
-         ", [integer(8) :: " + join(words) + "])";
+  return "call narabi_run(" + print(call.team, notation) + ", " + call.name + ", " + counts + ", " +
+         print(wordList(words), notation) + ")";
 }
 
 } // namespace
@@ -36,6 +36,8 @@ const std::string& Names::of(Var variable) {
   if (name.empty()) {
     std::string stem = prefix + variable->name.substr(0, longestStem);
     std::erase(stem, '$');
+    if (stem.starts_with("narabi_") && !variable->isRuntimes)
+      stem.insert(0, "own_");
     name = stem;
     for (int n = 2; !taken.insert(name).second; ++n)
       name = stem + "_" + std::to_string(n);
@@ -143,7 +145,12 @@ void Writer::statement(const Statement& statement, const Notation& notation) {
     branch(*choice, notation);
   } else if (const auto* counted = statement.as<Loop>()) {
     loop(*counted, notation);
-  } else if (const auto* called = statement.as<Call>()) {
+  } else if (const auto* called = statement.as<Call>(); called && called->name == "allocate") {
+    std::vector<std::string> bounds;
+    for (const auto& [lower, upper] : called->arguments[0]->variable->dimensions)
+      bounds.push_back(print(lower, notation) + ":" + print(upper, notation));
+    line("allocate (" + list(called->arguments) + "(" + join(bounds) + "))");
+  } else if (called) {
     line(called->team ? runInTeam(*called, notation)
                       : "call " + called->name + "(" + list(called->arguments) + ")");
   } else if (const auto* version = statement.as<ChooseVersion>()) {

@@ -59,6 +59,32 @@ Value spread(const Value& source, int dimension, Expr copies) {
   return result;
 }
 
+Value shifted(const Value& array, int dimension, Expr shift, Expr boundary, Surroundings& surroundings) {
+  const Location& location = surroundings.location;
+  Expr extent = array.extents[dimension];
+  Var distance = temporary("shift", indexType);
+  shift = convert(shift, indexType);
+  surroundings.prelude.push_back(assign(
+      distance, boundary ? shift : intrinsic("modulo", indexType, {shift, maximum(extent, integer(1))}),
+      location));
+  Expr from = add(read(position(dimension)), read(distance));
+  Var result = temporary("shifted", array.type());
+  auto takeFrom = [&](Expr place) {
+    std::vector<Expr> positions;
+    positions.reserve(array.rank());
+    for (int d = 0; d < array.rank(); ++d)
+      positions.push_back(d == dimension ? place : read(position(d)));
+    Value moved = reposition(array, positions);
+    moved.setup.push_back(assign(result, moved.element, location));
+    return moved.setup;
+  };
+  const If choice = boundary ? If{both(binary(Op::GreaterEqual, from, integer(0)), less(from, extent)),
+                                  takeFrom(from),
+                                  {assign(result, boundary, location)}}
+                             : If{less(from, extent), takeFrom(from), takeFrom(subtract(from, extent))};
+  return {read(result), array.extents, {makeStmt(choice, location)}};
+}
+
 Stmt forEachPosition(const std::vector<Expr>& extents, const Block& body, const Location& location,
                      Loop::Requirement requirement) {
   Block nest = body;

@@ -36,6 +36,9 @@ Value reposition(const Value& value, const std::vector<ir::Expr>& positions);
 
 Value transpose(const Value& matrix);
 Value spread(const Value& source, int dimension, ir::Expr copies);
+/// `array` moved down `dimension` by `shift`. It wraps around if `boundary` is null.
+Value shifted(const Value& array, int dimension, ir::Expr shift, ir::Expr boundary,
+              Surroundings& surroundings);
 
 /// Loops, first dimension innermost, that run `body` for each position in `extents`.
 ir::Stmt forEachPosition(const std::vector<ir::Expr>& extents, const ir::Block& body,

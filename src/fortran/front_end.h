@@ -3,13 +3,22 @@
 
 #include "fortran/dialect.h"
 #include "fortran/module_stubs.h"
-#include "ir/stmt.h"
+#include "ir/cluster.h"
 
 namespace narabi::fortran {
 
-/// `scratchFolder` is empty and private. `intrinsicModuleDir` holds Flang's own module files.
-ir::Program readFortran(const std::string& text, const Dialect& dialect,
-                        const std::vector<ModuleFile>& modules, const std::string& scratchFolder,
-                        const std::string& intrinsicModuleDir);
+struct Source {
+  std::string text;
+  Dialect dialect;
+  std::vector<ModuleFile> modules;
+  std::string scratchFolder;      ///< Private.
+  std::string intrinsicModuleDir; ///< Holds Flang's own module files.
+};
+
+ir::Program readFortran(const Source& source);
+
+/// The same for a cluster program, of whose files `facts` are known. Fills in `view`.
+ir::Program readForCluster(const Source& source, const std::vector<std::string>& facts,
+                           ir::ClusterView& view);
 
 } // namespace narabi::fortran

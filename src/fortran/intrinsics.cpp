@@ -84,6 +84,22 @@ Value lowerElemental(const std::string& name, Type type, const std::vector<Argum
   return elemental(elementalCall(name, type, std::move(operands)), values);
 }
 
+Value lowerShift(bool circular, const std::vector<Argument>& arguments, Surroundings& surroundings) {
+  const auto bound = circular ? bindArguments("cshift", arguments, {"array", "shift", "dim"})
+                              : bindArguments("eoshift", arguments, {"array", "shift", "boundary", "dim"});
+  const Value& array = *bound[0];
+  const Value* edge = circular ? nullptr : bound[2];
+  if (bound[1]->rank() != 0 || (edge && edge->rank() != 0))
+    unsupported("its shift or boundary is an array");
+  // The boundary is read before anything is stored.
+  Expr boundary = circular ? nullptr : read(temporary("boundary", array.type()));
+  if (boundary)
+    surroundings.prelude.push_back(
+        assign(boundary, edge ? edge->element : nought(array.type()), surroundings.location));
+  return shifted(array, bound.back() ? dimensionArgument(*bound.back(), array.rank()) : 0, bound[1]->element,
+                 boundary, surroundings);
+}
+
 } // namespace
 
 bool isReductionIntrinsic(const std::string& name) {
@@ -92,7 +108,8 @@ bool isReductionIntrinsic(const std::string& name) {
 }
 
 bool isKnownIntrinsic(const std::string& name) {
-  return elementals().contains(name) || isReductionIntrinsic(name) || isOneOf(name, {"transpose", "spread"});
+  return elementals().contains(name) || isReductionIntrinsic(name) ||
+         isOneOf(name, {"transpose", "spread", "cshift", "eoshift"});
 }
 
 std::vector<const Value*> bindArguments(const std::string& name, const std::vector<Argument>& arguments,
@@ -119,6 +136,8 @@ Value lowerIntrinsic(const std::string& name, Type type, const std::vector<Argum
                      Surroundings& surroundings) {
   if (isReductionIntrinsic(name))
     return lowerReduction(name, type, arguments, surroundings);
+  if (name.ends_with("shift") && !elementals().contains(name))
+    return lowerShift(name == "cshift", arguments, surroundings);
   if (name == "transpose")
     return transpose(arguments[0].value);
   if (name == "spread") {

@@ -110,6 +110,10 @@ Expr number(int value, Type type) {
   return type.isReal() ? real(std::to_string(value) + ".0", type) : integer(value, type);
 }
 
+Expr nought(Type type) {
+  return type.isLogical() ? logical(false, type) : number(0, type);
+}
+
 Expr extreme(Type type, bool greatest) {
   if (type.isReal())
     return real(greatest ? "inf" : "-inf", type);
@@ -176,8 +180,12 @@ Expr negate(Expr value) {
 Expr logicalNot(Expr value) {
   if (value->op == Op::Constant)
     return logical(value->integer == 0, value->type);
-  if (value->op == Op::Select)
-    return select((*value)[0], logicalNot((*value)[1]), logicalNot((*value)[2]));
+  if (value->op == Op::Select) {
+    static auto& known = *new ExprMap<Expr>;
+    if (!known.contains(value))
+      known[value] = select((*value)[0], logicalNot((*value)[1]), logicalNot((*value)[2]));
+    return known[value];
+  }
   return value->op == Op::Not ? (*value)[0] : node(Op::Not, value->type, {value});
 }
 
@@ -244,6 +252,22 @@ Expr notFinite(Expr value) {
     return either(notFinite(realPart(value)), notFinite(imaginaryPart(value)));
   Expr huge = intrinsic("huge", value->type, {number(0, value->type)});
   return logicalNot(binary(Op::LessEqual, absolute(value), huge));
+}
+
+Expr mayDiffer(Expr a, Expr b) {
+  if (!a->type.isFloating())
+    return binary(a->type.isLogical() ? Op::Neqv : Op::NotEqual, a, b);
+  if (a->type.kind > 8)
+    return logical(true);
+  if (a->type.isComplex())
+    return either(mayDiffer(realPart(a), realPart(b)), mayDiffer(imaginaryPart(a), imaginaryPart(b)));
+  const Type bits{Category::Integer, a->type.kind};
+  return notEqual(intrinsic("transfer", bits, {a, integer(0, bits)}),
+                  intrinsic("transfer", bits, {b, integer(0, bits)}));
+}
+
+Expr wordList(std::vector<Expr> words) {
+  return intrinsic("[]", indexType, std::move(words));
 }
 
 Expr rebuild(Expr original, std::vector<Expr> operands) {

@@ -13,6 +13,8 @@ Expr logical(bool value, Type type = logicalType);
 Expr real(std::string digits, Type type);
 /// A small whole number of any numeric type.
 Expr number(int value, Type type);
+/// Zero, or false.
+Expr nought(Type type);
 /// The least or greatest value of an integer or real type; for reals, an infinity.
 Expr extreme(Type type, bool greatest);
 
@@ -76,6 +78,10 @@ Expr imaginaryPart(Expr value);
 Expr makeComplex(Expr re, Expr im);
 /// True for an infinity or a NaN, in either part of a complex value.
 Expr notFinite(Expr value);
+/// True if storing `a` over `b` may change its bits.
+Expr mayDiffer(Expr a, Expr b);
+/// An array of 8-byte integers, as an argument.
+Expr wordList(std::vector<Expr> words);
 
 /// `original` with other operands, simplified again.
 Expr rebuild(Expr original, std::vector<Expr> operands);
@@ -84,6 +90,10 @@ std::optional<std::int64_t> integerValue(Expr value);
 /// Whether `value` is a constant equal to `wanted`, of any numeric type.
 bool isNumber(Expr value, int wanted);
 bool isLogical(Expr value, bool wanted);
+/// Without the parentheses around it.
+inline Expr bare(Expr value) {
+  return value->op == Op::Parentheses ? bare((*value)[0]) : value;
+}
 inline bool isIntrinsic(Expr value, const char* name) {
   return value->op == Op::Intrinsic && value->text == name;
 }

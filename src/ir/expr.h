@@ -2,10 +2,12 @@
 // two of the same structure are the same pointer.
 #pragma once
 
+#include "ir/placement.h"
 #include "ir/type.h"
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -70,12 +72,20 @@ struct Variable {
   bool fragile = false;
   /// Only this procedure's own statements can see it.
   bool local = false;
+  std::optional<Placement> placement; ///< Set if it may be spread over the ranks.
+  bool isDummy = false;
+  bool isScratch = false; ///< A temporary array that a call of "allocate" makes.
   bool isVolatile = false;
   /// It is the runtime's variable of this name.
   bool isRuntimes = false;
 
   int rank() const { return static_cast<int>(dimensions.size()); }
   bool isArray() const { return !dimensions.empty(); }
+  /// Old programs declare a dummy array as `a(1)`, whatever its size.
+  bool hasTrueUpperBound(int dimension) const {
+    return dimensions[dimension].upper &&
+           !(isDummy && layout == Layout::Contiguous && dimension + 1 == rank());
+  }
 };
 
 Var makeVariable(Variable variable);

@@ -36,6 +36,7 @@ struct Outline {
 
   // In the user's scope, tested in this order.
   std::vector<std::string> assumptions;
+  Expr runs = nullptr; ///< Where a loop has no iterations, not even its variables need exist.
   std::vector<std::string> availability;
   Expr precondition = nullptr;
   Expr worthwhile = nullptr;

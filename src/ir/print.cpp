@@ -1,7 +1,9 @@
 #include "ir/print.h"
 
 #include "ir/build.h"
+#include "ir/traverse.h"
 
+#include <algorithm>
 #include <limits>
 
 namespace narabi::ir {
@@ -119,6 +121,8 @@ private:
   }
 
   Text intrinsicCall(Expr value) const {
+    if (value->text == "[]")
+      return {"[integer(8) :: " + join(subscripts(value)) + "]"};
     static const std::set<std::string> takeKind = {"cmplx", "nint", "floor", "ceiling", "aint", "anint"};
     return function(value->text, value->operands,
                     takeKind.contains(value->text) ? std::to_string(value->type.kind) : "");
@@ -171,7 +175,7 @@ std::string userSpelling(Var variable, const std::vector<std::string>& subscript
 }
 
 std::string quote(Expr value) {
-  std::string text = print(value, forMessages);
+  std::string text = isUnwieldy(value) ? "..." : print(value, forMessages);
   if (value->op == Op::Element)
     std::erase(text, ' ');
   return "`" + text + "`";
@@ -184,6 +188,11 @@ std::string quote(Var variable) {
 std::string typeName(Type type) {
   static const char* const names[] = {"integer", "real", "complex", "logical"};
   return names[static_cast<int>(type.category)] + ("(" + std::to_string(type.kind) + ")");
+}
+
+void addOnce(std::vector<std::string>& list, const std::string& item) {
+  if (!item.empty() && std::ranges::find(list, item) == list.end())
+    list.push_back(item);
 }
 
 std::string join(const std::vector<std::string>& items, const std::string& separator) {

@@ -27,6 +27,8 @@ std::string quote(Expr value);
 std::string quote(Var variable);
 
 std::string typeName(Type type);
+/// Appends `item`, unless it is empty or already there.
+void addOnce(std::vector<std::string>& list, const std::string& item);
 std::string join(const std::vector<std::string>& items, const std::string& separator = ", ");
 
 } // namespace narabi::ir

@@ -44,6 +44,7 @@ struct Loop {
   Requirement requirement = Requirement::None;
   bool cold = false;      ///< Rarely runs, and is never transformed.
   Expr settled = nullptr; ///< Once this holds, further iterations change nothing.
+  std::shared_ptr<const Assertion> assertion = nullptr;
 };
 
 /// One statement of the source that stands for several of ours.

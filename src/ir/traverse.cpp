@@ -1,6 +1,7 @@
 #include "ir/traverse.h"
 
 #include "ir/build.h"
+#include "ir/polynomial.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -106,6 +107,34 @@ bool mentionsAny(Expr value, const VarSet& variables) {
 
 bool hasUnknown(Expr value) {
   return anyNode(value, [](Expr node) { return node->op == Op::Unknown; });
+}
+
+bool isUnwieldy(Expr value) {
+  constexpr int mostNodes = 400;
+  ExprMap<int> sizes;
+  forEachNode({value}, [&](Expr node) {
+    int size = 1;
+    for (Expr operand : node->operands)
+      size = std::min(size + sizes[operand], mostNodes);
+    sizes[node] = size;
+  });
+  return sizes[value] == mostNodes;
+}
+
+bool mayDivideByZero(Expr value) {
+  return anyNode(value, [](Expr node) {
+    const bool divides = node->op == Op::Divide || isIntrinsic(node, "mod") || isIntrinsic(node, "modulo");
+    return divides && node->type.isInteger() && integerValue((*node)[1]).value_or(0) == 0;
+  });
+}
+
+Expr withNormalSubscripts(Expr value) {
+  return rewrite(value, [](Expr node) {
+    std::vector<Expr> operands = node->operands;
+    if (node->op == Op::Element)
+      std::ranges::transform(operands, operands.begin(), normalized);
+    return rebuild(node, operands);
+  });
 }
 
 Expr substitute(Expr value, const Substitution& substitution) {

@@ -20,6 +20,12 @@ inline bool mentions(Expr value, Var variable) {
 }
 bool mentionsAny(Expr value, const VarSet& variables);
 bool hasUnknown(Expr value);
+/// Too large to print: sharing can make the text exponentially longer than the expression.
+bool isUnwieldy(Expr value);
+/// Whether it holds an integer division or remainder by something that may be zero.
+bool mayDivideByZero(Expr value);
+/// With the subscripts of its elements in normal form.
+Expr withNormalSubscripts(Expr value);
 
 /// Replaces whole subexpressions, outermost first. Replacements are not searched.
 using Substitution = ExprMap<Expr>;

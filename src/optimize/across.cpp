@@ -47,7 +47,8 @@ public:
     Substitution substitution = {{read(loop.index), indexAt(loop, add(first, read(lane)))}};
     std::int64_t bytes = 0;
     for (Var variable : varying)
-      if (!variable->isArray() && variable != loop.index && needsLanes(variable)) {
+      if (!variable->isArray() && variable != loop.index &&
+          needsLanes(variable, recurrences.lastValues.contains(variable))) {
         Var lanes = temporaryArray(variable->name + "_lanes", variable->type, 0, width - 1);
         arrays.insert(lanes);
         substitution[read(variable)] = element(lanes, {read(lane)});
@@ -137,7 +138,10 @@ private:
     return true;
   }
 
-  bool needsLanes(Var variable) { return !carried.contains(variable) && exposedInRun.contains(variable); }
+  bool needsLanes(Var variable, bool isLive) {
+    return !carried.contains(variable) &&
+           (exposedInRun.contains(variable) || (isLive && runs[variable].size() > 1));
+  }
 
   Block jam(const Block& block, const Substitution& substitution, Expr lastLane) const {
     Block code;
@@ -179,8 +183,7 @@ Block carryInScalars(const Block& body, const VarSet& liveAfter) {
     for (const auto& [variable, value] : flow->next)
       stores.push_back(always(read(variable), value));
     for (const auto& [variable, element] : flow->elementsBehind)
-      code.push_back(
-          assign(variable, variable->type.isLogical() ? logical(false) : number(0, variable->type)));
+      code.push_back(assign(variable, nought(variable->type)));
     code.push_back(ifThen(greater(trips, integer(0)), flow->initial));
     code.push_back(doLoop(counter, integer(0), add(trips, -1), evaluate(stores, flow->iteration->safeLoads)));
     append(code, finalValues(body[i], live[i]));

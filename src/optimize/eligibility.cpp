@@ -24,6 +24,17 @@ std::string lineOf(const Stmt& statement) {
   return "Line " + std::to_string(statement->location.line);
 }
 
+/// Where gfortran can see an exponent's value, it multiplies in another order than its library does.
+bool mayRoundDifferently(const Statement& statement) {
+  const auto isVariablePower = [](Expr node) {
+    return node->op == Op::Power && node->type.isFloating() && (*node)[1]->type.isInteger() &&
+           (*node)[1]->op != Op::Constant;
+  };
+  return (statement.as<Group>() && statement.as<Group>()->reordersFloats) ||
+         std::ranges::any_of(expressionsOf(statement),
+                             [&](Expr value) { return anyNode(value, isVariablePower); });
+}
+
 Found notUnderstood(const Stmt& site, const Settings& settings) {
   Found found;
   forEachStmt({site}, [&](const Stmt& statement) {
@@ -36,8 +47,7 @@ Found notUnderstood(const Stmt& site, const Settings& settings) {
       found = {"A jump goes backwards, or into or out of the loop, at line " +
                    std::to_string(statement->location.line) + ".",
                "Jump only forwards within the loop, or use IF constructs."};
-    else if (const auto* group = statement->as<Group>();
-             group && group->reordersFloats && settings.floatingPoint == FloatingPoint::Strict)
+    else if (settings.floatingPoint == FloatingPoint::Strict && mayRoundDifferently(*statement))
       found = {lineOf(statement) + " would round differently.", "Use --fp=reorder."};
   });
   return found;
@@ -94,7 +104,28 @@ Found unreachableVariable(const Stmt& site) {
   return std::nullopt;
 }
 
-Found needsTemporary(const Stmt& site) {
+Found untestable(const Stmt& site, const std::vector<Expr>& preconditions) {
+  const VarSet written = writtenBy(flatten({site}));
+  const bool surelyRuns = site->as<Group>() && !site->as<Group>()->body.front()->as<If>();
+  for (Expr condition : preconditions)
+    if (mentionsAny(condition, written) || !arraysOf(variablesOf(condition)).empty() ||
+        (!surelyRuns && mayDivideByZero(condition)))
+      return Obstacle{"An array statement in it may reallocate or overlap, unless " + quote(condition) +
+                          " each time.",
+                      "Assign to a section, as in `a(:) = ...`."};
+  return std::nullopt;
+}
+
+std::vector<Expr> shapeConditionsOf(const Stmt& site) {
+  std::vector<Expr> conditions;
+  forEachStmt({site}, [&](const Stmt& statement) {
+    if (const auto* group = statement->as<Group>())
+      conditions.insert(conditions.end(), group->preconditions.begin(), group->preconditions.end());
+  });
+  return conditions;
+}
+
+Found temporaryCopy(const Stmt& site) {
   Found found;
   forEachStmt(flatten({site}), [&](const Stmt& statement) {
     const auto* loop = statement->as<Loop>();
@@ -106,23 +137,13 @@ Found needsTemporary(const Stmt& site) {
                      ", as different elements of it touch the same storage.",
                  "Assign to a different array, or write the loop out."};
   });
-  const VarSet written = writtenBy(flatten({site}));
-  for (Expr condition : preconditionsOf(site))
-    if (!found && (mentionsAny(condition, written) || !arraysOf(variablesOf(condition)).empty()))
-      found = {"An array statement in it may reallocate or overlap, unless " + quote(condition) +
-                   " each time.",
-               "Assign to a section, as in `a(:) = ...`."};
-  return found;
+  return found ? found : untestable(site, preconditionsOf(site));
 }
 
 } // namespace
 
 std::vector<Expr> preconditionsOf(const Stmt& site) {
-  std::vector<Expr> conditions;
-  forEachStmt({site}, [&](const Stmt& statement) {
-    if (const auto* group = statement->as<Group>())
-      conditions.insert(conditions.end(), group->preconditions.begin(), group->preconditions.end());
-  });
+  std::vector<Expr> conditions = shapeConditionsOf(site);
   forEachStmt(flatten({site}), [&](const Stmt& statement) {
     if (const auto* loop = statement->as<Loop>(); loop && loop->requirement != Loop::Requirement::None)
       std::ranges::copy(analysis::dependencesOf(statement).conditions, std::back_inserter(conditions));
@@ -130,13 +151,48 @@ std::vector<Expr> preconditionsOf(const Stmt& site) {
   return conditions;
 }
 
-Found obstacleTo(const Stmt& site, const Settings& settings) {
+Found obstacleToAnalysis(const Stmt& site, const Settings& settings) {
   if (Found found = notUnderstood(site, settings))
     return found;
-  for (const auto test : {overBudget, unreachableVariable, needsTemporary})
+  for (const auto test : {overBudget, unreachableVariable})
     if (Found found = test(site))
       return found;
-  return std::nullopt;
+  return untestable(site, shapeConditionsOf(site));
+}
+
+Found obstacleTo(const Stmt& site, const Settings& settings) {
+  const Found found = obstacleToAnalysis(site, settings);
+  return found ? found : temporaryCopy(site);
+}
+
+bool needsTemporary(const Stmt& site) {
+  return temporaryCopy(site) || preconditionsOf(site).size() > shapeConditionsOf(site).size();
+}
+
+VarSet liveScalarsOf(const Stmt& site, const VarSet& locallyLive, const VarSet& everywhereLive) {
+  VarSet live = writtenBy({site});
+  std::erase_if(live, [&](Var v) {
+    const bool outlives = v->origin == Variable::Origin::User &&
+                          (!v->local || everywhereLive.contains(v) || locallyLive.contains(v));
+    return v->isArray() || (!outlives && v != site->extent->result);
+  });
+  return live;
+}
+
+std::vector<std::string> assumptionsOf(const Stmt& site) {
+  std::vector<std::string> assumptions;
+  forEachStmt({site}, [&](const Stmt& statement) {
+    for (const std::string& assumption : statement->assumptions)
+      addOnce(assumptions, assumption);
+  });
+  return assumptions;
+}
+
+VarSet variablesAndSelectorsOf(const Stmt& site) {
+  VarSet variables = variablesOf({site});
+  for (Var variable : variablesOf({site}))
+    variables.insert(variable->selectors.begin(), variable->selectors.end());
+  return variables;
 }
 
 } // namespace narabi::optimize

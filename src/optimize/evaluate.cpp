@@ -18,10 +18,6 @@ namespace {
 /// Branches can repeat what they share, in the worst case exponentially often.
 constexpr int statementBudget = 20000;
 
-Expr anyValue(Type type) {
-  return type.isLogical() ? logical(false, type) : number(0, type);
-}
-
 class Scheduler {
 public:
   explicit Scheduler(const ExprSet& safeLoads) : safeLoads(safeLoads) {}
@@ -72,12 +68,17 @@ private:
   };
 
   bool isHarmless(Expr arm, const Scope& scope) const {
-    if (scope.contains(arm))
+    ExprSet seen;
+    return isHarmless(arm, scope, seen);
+  }
+
+  bool isHarmless(Expr arm, const Scope& scope, ExprSet& seen) const {
+    if (scope.contains(arm) || !seen.insert(arm).second)
       return true;
     if (arm->op == Op::Element)
       return safeLoads.contains(arm);
     return operationsOf(arm) <= 3 &&
-           std::ranges::all_of(arm->operands, [&](Expr part) { return isHarmless(part, scope); });
+           std::ranges::all_of(arm->operands, [&](Expr part) { return isHarmless(part, scope, seen); });
   }
 
   Expr value(Expr node, Level& level) {
@@ -93,11 +94,17 @@ private:
       operands.reserve(node->operands.size());
       for (Expr operand : node->operands)
         operands.push_back(value(operand, level));
+      // gfortran rejects `log(0.0)` and `1/0` even where they are never reached.
+      const bool mayFail = operationsOf(node) > 2 || node->op == Op::Divide || node->op == Op::Power;
+      if (mayFail && variablesOf(operands.back()).empty() &&
+          !(operands.size() > 1 && integerValue(operands.back()).value_or(0) != 0) &&
+          (variablesOf(operands[0]).empty() || isNumber(operands.back(), 0)))
+        operands.back() = save(operands.back(), level.code);
       result = rebuild(node, std::move(operands));
     }
     // Index arithmetic stays in the subscripts, where it is simplified.
     const bool isIndexArithmetic =
-        result->type.isInteger() && operationsOf(std::vector{result}) < 8 &&
+        result->type.isInteger() && operationsOf(std::vector{result}) < 8 && !isUnwieldy(result) &&
         !anyNode(result, [](Expr part) { return part->op == Op::Element || part->op == Op::Intrinsic; });
     if (level.uses[node] > 1 && !result->operands.empty() && !isIndexArithmetic)
       result = save(result, level.code);
@@ -162,7 +169,7 @@ Block evaluate(const std::vector<Store>& stores, const ExprSet& safeLoads) {
           value->op == Op::Constant || (value->type.isInteger() && !anyNode(value, [](Expr node) {
                                           return node->op == Op::Element || operationsOf(node) > 2;
                                         }));
-      return harmless ? value : select(store.guard, value, anyValue(value->type));
+      return harmless ? value : select(store.guard, value, nought(value->type));
     };
     roots.insert(roots.end(), {store.guard, guarded(store.value)});
     std::ranges::transform(store.element->operands, std::back_inserter(roots), guarded);

@@ -22,7 +22,9 @@ constexpr int vectorBytes = 32;
 /// Positions are kept in 4-byte lanes.
 constexpr std::int64_t maxLocatedTrips = 2000000000;
 
-bool isNonNegative(Expr value) {
+bool isNonNegative(Expr value);
+
+bool keepsNonNegative(Expr value) {
   switch (value->op) {
   case Op::Constant: return value->text == "-0.0" || !value->text.starts_with('-');
   case Op::Parentheses: return isNonNegative((*value)[0]);
@@ -35,6 +37,13 @@ bool isNonNegative(Expr value) {
   case Op::Power: return value->type.isReal() && isNumber((*value)[1], 2);
   default: return isIntrinsic(value, "abs");
   }
+}
+
+bool isNonNegative(Expr value) {
+  static auto& known = *new ExprMap<bool>;
+  if (!known.contains(value))
+    known[value] = keepsNonNegative(value);
+  return known[value];
 }
 
 bool isLocated(const Fold& fold) {

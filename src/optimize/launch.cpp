@@ -79,7 +79,7 @@ public:
     context.granule = 1;
     result.code = {assign(trips, iteration.counter.trips), giveUpIf(less(read(trips), integer(1)))};
     const auto recurrences = analysis::findRecurrences(iteration.next, iteration.observed, live);
-    if (areIndependent(recurrences.folds))
+    if (areIndependent(recurrences.folds) && Partials::canWitness(recurrences, loop.body))
       runApart(recurrences);
     else if (!runInStages())
       runWhole();
@@ -216,7 +216,7 @@ private:
   void runApart(const analysis::Recurrences& recurrences) {
     require(analysis::dependencesOf(statement).conditions);
     context.doubt = mayGiveUp ? temporary("doubt", logicalType) : nullptr;
-    const Partials partials(recurrences, context.doubt);
+    const Partials partials(recurrences, context.doubt, NarabiMaxChunks);
 
     Var first = temporary(loop.index->name + "_from", loop.index->type);
     Var last = temporary(loop.index->name + "_to", loop.index->type);

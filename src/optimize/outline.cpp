@@ -106,13 +106,15 @@ private:
         std::vector<Routine>& kernels = result.outline.kernels;
         const std::string name =
             result.outline.entry.name + "_loop" + (kernels.empty() ? "" : std::to_string(kernels.size() + 1));
-        Launch launched = launch(block[i], liveAt[i], name, arraysOf(writtenBy({block[i]})).empty(), context);
+        Launch launched =
+            launch(block[i], liveAt[i], name, arraysOf(writtenBy({block[i]})).empty() && !hasStored, context);
         append(code, launched.code);
         kernels.push_back(launched.kernel);
         isThreaded = isThreaded || launched.isThreaded;
         isVectorisable = isVectorisable || launched.isVectorisable;
         result.isConditional = result.isConditional || launched.isConditional;
       }
+      hasStored = hasStored || !arraysOf(writtenBy({block[i]})).empty();
     }
     return code;
   }
@@ -153,7 +155,8 @@ private:
     const VarSet variables = variablesOf(flat);
     if (std::ranges::count_if(prepared, isLoop) != 1 || !arraysOf(writtenBy({*found})).empty() ||
         std::ranges::any_of(variables, [&](Var v) {
-          return v->sharing > Variable::Sharing::Argument && writtenBy(flat).contains(v);
+          return v->sharing == Variable::Sharing::Anything ||
+                 (v->sharing == Variable::Sharing::Target && writtenBy(flat).contains(v));
         }))
       return;
     const std::size_t place = found - prepared.begin();
@@ -204,18 +207,17 @@ private:
 
   void gatherConditions() {
     Outline& outline = result.outline;
-    auto addOnce = [](std::vector<std::string>& list, const std::vector<std::string>& more) {
-      for (const std::string& item : more)
-        if (std::ranges::find(list, item) == list.end())
-          list.push_back(item);
-    };
-    forEachStmt({site}, [&](const Stmt& statement) { addOnce(outline.assumptions, statement->assumptions); });
-    // Selectors are older than what they select, so they come first.
-    VarSet variables = variablesOf({site});
-    for (Var variable : variablesOf({site}))
-      variables.insert(variable->selectors.begin(), variable->selectors.end());
+    outline.assumptions = assumptionsOf(site);
+    const VarSet variables = variablesAndSelectorsOf(site);
     for (Var variable : variables)
-      addOnce(outline.availability, variable->availability);
+      for (const std::string& condition : variable->availability)
+        addOnce(outline.availability, condition);
+    const auto needsCare = [](Var v) { return v->fragile || !v->availability.empty(); };
+    Expr runs = isAtLeast(innerWork(whole), 1);
+    outline.runs = std::ranges::any_of(variables, &Variable::fragile) &&
+                           std::ranges::none_of(variablesOf(runs), needsCare)
+                       ? runs
+                       : logical(true);
     outline.precondition = logical(true);
     for (Expr condition : preconditionsOf(site))
       outline.precondition = both(outline.precondition, condition);
@@ -228,6 +230,7 @@ private:
   const VarSet& live;
   Context& context;
   Outlined result;
+  bool hasStored = false;
   bool isThreaded = false;
   bool isVectorisable = false;
 };

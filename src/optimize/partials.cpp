@@ -4,7 +4,7 @@
 #include "ir/traverse.h"
 #include "optimize/lanes.h"
 
-#include "narabi.h"
+#include <algorithm>
 
 namespace narabi::optimize {
 
@@ -24,7 +24,7 @@ Var witnessOf(const Fold& fold) {
 
 } // namespace
 
-Partials::Partials(const analysis::Recurrences& recurrences, Var doubt)
+Partials::Partials(const analysis::Recurrences& recurrences, Var doubt, std::int64_t chunks)
     : recurrences(recurrences), doubt(doubt) {
   for (const Fold& fold : recurrences.folds) {
     scalars.insert(fold.state[0]);
@@ -38,7 +38,18 @@ Partials::Partials(const analysis::Recurrences& recurrences, Var doubt)
   if (doubt)
     scalars.insert(doubt);
   for (Var scalar : scalars)
-    shares[scalar] = temporaryArray(scalar->name + "_shares", scalar->type, 0, NarabiMaxChunks - 1);
+    shares[scalar] = temporaryArray(scalar->name + "_shares", scalar->type, 0, chunks - 1);
+}
+
+bool Partials::canWitness(const analysis::Recurrences& recurrences, const Block& body) {
+  VarSet copied;
+  forEachStmt(body, [&](const Stmt& statement) {
+    if (const auto* assignment = statement->as<Assign>())
+      copied.insert(variablesOf(assignment->value).begin(), variablesOf(assignment->value).end());
+  });
+  return std::ranges::none_of(recurrences.folds, [&](const Fold& fold) {
+    return witnessOf(fold) && copied.contains(witnessOf(fold));
+  });
 }
 
 Block Partials::noteAssignments(const Block& body) const {

@@ -9,7 +9,10 @@ namespace narabi::optimize {
 class Partials {
 public:
   /// `doubt` is as in Context, and may be null.
-  Partials(const analysis::Recurrences& recurrences, ir::Var doubt);
+  Partials(const analysis::Recurrences& recurrences, ir::Var doubt, std::int64_t chunks);
+
+  /// False if an assignment that would count as a chunk's say may only put the old value back.
+  static bool canWitness(const analysis::Recurrences& recurrences, const ir::Block& body);
 
   /// `body`, also noting whether it assigns the scalars for which a merge needs to know.
   ir::Block noteAssignments(const ir::Block& body) const;

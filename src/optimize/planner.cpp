@@ -1,6 +1,7 @@
 #include "optimize/planner.h"
 
 #include "analysis/liveness.h"
+#include "ir/print.h"
 #include "ir/traverse.h"
 #include "optimize/eligibility.h"
 #include "optimize/outline.h"
@@ -12,11 +13,6 @@ namespace narabi::optimize {
 using namespace ir;
 
 namespace {
-
-void addOnce(std::vector<std::string>& list, const std::string& item) {
-  if (!item.empty() && std::ranges::find(list, item) == list.end())
-    list.push_back(item);
-}
 
 std::string subjectOf(const Statement& statement) {
   return std::visit(
@@ -116,12 +112,7 @@ private:
       record(decision, *obstacle);
       return false;
     }
-    VarSet live = writtenBy({site});
-    std::erase_if(live, [&](Var v) {
-      const bool outlives = v->origin == Variable::Origin::User &&
-                            (!v->local || everywhereLive.contains(v) || locallyLive.contains(v));
-      return v->isArray() || (!outlives && v != site->extent->result);
-    });
+    const VarSet live = liveScalarsOf(site, locallyLive, everywhereLive);
     Context context{settings};
     std::optional<Outlined> outlined;
     try {

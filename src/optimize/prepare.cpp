@@ -44,7 +44,7 @@ struct Surrounded {
 
   void load(Var scalar, Expr value) {
     if (!isLogical(runs(), true))
-      before.push_back(assign(scalar, scalar->type.isLogical() ? logical(false) : number(0, scalar->type)));
+      before.push_back(assign(scalar, nought(scalar->type)));
     before.push_back(ifThen(runs(), {assign(scalar, value, loop->location)}));
   }
 };
@@ -75,20 +75,14 @@ bool promoteAccumulator(Surrounded& nest) {
       continue;
     Var scalar = standIn(access.asWritten, access.array()->name + "_now");
     nest.load(scalar, access.asWritten);
-    nest.after.push_back(ifThen(nest.runs(), {assign(access.asWritten, read(scalar), access.location)}));
+    // What the loop only might assign can be a constant, in memory that cannot be written.
+    Expr changed = access.isConditional ? mayDiffer(access.asWritten, read(scalar)) : logical(true);
+    Stmt store = assign(access.asWritten, read(scalar), access.location);
+    nest.after.push_back(ifThen(nest.runs(), {isLogical(changed, true) ? store : ifThen(changed, {store})}));
     nest.loop = substitute({nest.loop}, {{access.asWritten, read(scalar)}})[0];
     return true;
   }
   return false;
-}
-
-Expr withNormalSubscripts(Expr value) {
-  return rewrite(value, [](Expr node) {
-    std::vector<Expr> operands = node->operands;
-    if (node->op == Op::Element)
-      std::ranges::transform(operands, operands.begin(), normalized);
-    return rebuild(node, operands);
-  });
 }
 
 /// `if (x(k) < x(m)) m = k`: the test compares what the assignments would make of one side with that side.

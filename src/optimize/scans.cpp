@@ -19,10 +19,6 @@ namespace {
 constexpr std::size_t maxOrder = 4;
 constexpr std::size_t maxDistance = 8;
 
-Expr bare(Expr value) {
-  return value->op == Op::Parentheses ? bare((*value)[0]) : value;
-}
-
 class Planner {
 public:
   Planner(const Fold& fold, const analysis::Iteration& iteration, Strip& strip)

@@ -322,9 +322,7 @@ private:
         Expr values =
             inPlace ? strip.stream(store.value) : strip.slot(strip.buffer("kept", store.value->type));
         if (!inPlace)
-          strip.fill(values,
-                     select(store.guard, store.value,
-                            store.value->type.isLogical() ? logical(false) : number(0, store.value->type)));
+          strip.fill(values, select(store.guard, store.value, nought(store.value->type)));
         calls.push_back(call("narabi_compress_" + std::to_string(store.value->type.bytes()),
                              {strip.length(), strip.address(keep), strip.address(values),
                               substitute(store.element, counter, read(start))}));

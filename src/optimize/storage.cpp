@@ -10,6 +10,7 @@
 #include "narabi.h"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 
 namespace narabi::optimize {
@@ -60,16 +61,18 @@ analysis::Range extentTouched(const analysis::Iteration& whole, Var array, int d
   for (const analysis::Access& access : whole.accesses) {
     if (access.array() != array)
       continue;
-    const auto range =
-        analysis::rangeOf((*access.element)[dimension], access.loops, whole)
-            .value_or(analysis::Range{declared.lower, declared.upper ? declared.upper : declared.lower});
+    // With no bound known, a plain argument is taken to obey the standard, and to overlap nothing.
+    const bool isOpen = !array->hasTrueUpperBound(dimension) && array->sharing > Sharing::Argument;
+    Expr end = isOpen           ? integer(std::numeric_limits<std::int32_t>::max())
+               : declared.upper ? declared.upper
+                                : declared.lower;
+    const auto range = analysis::rangeOf((*access.element)[dimension], access.loops, whole)
+                           .value_or(analysis::Range{declared.lower, end});
     all = all ? analysis::hull(*all, range) : range;
   }
-  // Ranges ignore conditions, and so can stray outside the array. An argument's upper bound may be a fiction.
-  const bool trusted = declared.upper &&
-                       (array->sharing != Sharing::Argument || array->layout != Variable::Layout::Contiguous);
+  // Ranges ignore conditions, and so can stray outside the array.
   return {maximum(all->least, declared.lower),
-          trusted ? minimum(all->greatest, declared.upper) : all->greatest};
+          array->hasTrueUpperBound(dimension) ? minimum(all->greatest, declared.upper) : all->greatest};
 }
 
 /// What a routine needs besides `variables` to declare them.

@@ -57,12 +57,7 @@ public:
     indexIsLive = live.contains(inner.index);
     Expr counter =
         multiply(subtract(read(column), convert(inner.first, indexType)), convert(inner.step, indexType));
-    term = rewrite(substitute(fold.term, flow->iteration->counter.variable, counter), [](Expr node) {
-      std::vector<Expr> operands = node->operands;
-      if (node->op == Op::Element)
-        std::ranges::transform(operands, operands.begin(), normalized);
-      return rebuild(node, operands);
-    });
+    term = withNormalSubscripts(substitute(fold.term, flow->iteration->counter.variable, counter));
     const bool upwards = isNumber(inner.step, 1);
     all = {normalized(upwards ? inner.first : inner.last), normalized(upwards ? inner.last : inner.first)};
     return isLinearInRow(all.least) && isLinearInRow(all.greatest) && examineLoads();

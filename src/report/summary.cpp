@@ -11,6 +11,8 @@ Summary summarise(const std::vector<ir::Decision>& decisions) {
       ++summary.unchangedFiles;
       continue;
     }
+    if (decision.subject == "statement" || decision.subject.starts_with("mapping of "))
+      continue;
     ++summary.loops;
     summary.transformed += decision.techniques.empty() ? 0 : 1;
     summary.threaded += std::ranges::count(decision.techniques, "threads") == 0 ? 0 : 1;

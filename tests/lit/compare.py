@@ -1,8 +1,9 @@
-"""compare.py NARABI FILE [--tolerance=T] [FLAGS...]: checks a program's output against gfortran's.
+"""compare.py NARABI FILE [--tolerance=T] [--quick] [FLAGS...]: checks a program's output against gfortran's.
 
 The program is built in both floating-point modes, with and without --force, and run on 1, 2 and 3 threads.
 Under --fp=strict it must print exactly what it does under gfortran without contraction or vector math. Under
 --fp=reorder its real numbers may differ by the relative tolerance, but not between numbers of threads.
+--quick leaves out --force.
 """
 
 import argparse
@@ -58,6 +59,7 @@ def main():
     parser.add_argument("narabi")
     parser.add_argument("source", type=Path)
     parser.add_argument("--tolerance", type=float, default=1e-5)
+    parser.add_argument("--quick", action="store_true")
     options, flags = parser.parse_known_args()
     build = ["-O2", str(options.source.resolve()), *flags, "-o", "program"]
 
@@ -69,7 +71,7 @@ def main():
             sys.exit("the program prints nothing, so there is nothing to compare")
 
         for mode, tolerance in (("--fp=strict", None), ("--fp=reorder", options.tolerance)):
-            for own in ([mode], [mode, "--force"]):
+            for own in ([mode], [mode, "--force"])[: 1 if options.quick else 2]:
                 output_of([options.narabi, *own, *build], folder, NARABI_DEBUG="1", XDG_CACHE_HOME=f"{folder}/cache")
                 alone, *others = (output_of(["./program"], folder, OMP_NUM_THREADS=str(n)) for n in THREAD_COUNTS)
                 require_agreement(expected, alone, f"{' '.join(own)} against gfortran", tolerance)

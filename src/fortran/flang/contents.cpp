@@ -31,7 +31,14 @@ struct Collector {
     return true;
   }
 
-  void Post(const parser::Name& name) { found.names.push_back(&name); }
+  bool Pre(const parser::Selector& /*selector*/) { return inSelector = true; }
+  void Post(const parser::Selector& /*selector*/) { inSelector = false; }
+  void Post(const parser::DataStmt& /*data*/) { found.hasData = true; }
+  void Post(const parser::Name& name) {
+    found.names.push_back(&name);
+    if (inSelector)
+      found.selected.push_back(&name);
+  }
   void Post(const parser::StmtFunctionStmt& function) { found.statementFunctions.push_back(&function); }
   void Post(const parser::UseStmt& use) { found.uses.push_back(&use); }
 
@@ -53,6 +60,7 @@ struct Collector {
 
   Contents found;
   int blockDepth = 0;
+  bool inSelector = false;
 };
 
 template <class T> Contents collect(const T& node) {

@@ -8,6 +8,7 @@
 
 #include "flang/Evaluate/check-expression.h"
 #include "flang/Evaluate/fold.h"
+#include "flang/Semantics/semantics.h"
 #include "flang/Semantics/tools.h"
 
 #include <cmath>
@@ -175,7 +176,11 @@ ir::Expr ExpressionLowering::constant(const parser::Expr& expr, ir::Type type) {
     return nullptr;
   const std::string text = expr.source.ToString();
   const bool isLiteral = alternative<parser::LiteralConstant>(expr.u) != nullptr;
-  const bool named = !contentsOf(expr).names.empty();
+  const std::vector<const parser::Name*> names = contentsOf(expr).names;
+  for (const parser::Name* name : names)
+    if (name->symbol && semantics::IsNamedConstant(name->symbol->GetUltimate()))
+      requireDistinctName(*name);
+  const bool named = !names.empty();
   const bool quotable =
       text.find_first_of("'\"") == std::string::npos && (arguments.empty() || contentsOf(expr).calls.empty());
   auto assume = [&](const char* relation, const std::string& literal) {
@@ -410,6 +415,13 @@ Value ExpressionLowering::statementFunction(const parser::StmtFunctionStmt& func
     if (!actual->keyword.empty())
       unsupportedCall(call);
     bound[dummy.ToString()] = ir::parentheses(scalar(*(actual++)->expr));
+  }
+  const semantics::Scope& here = name.symbol->owner().context().FindScope(call.source);
+  for (const parser::Name* used : contentsOf(inner(body)).names) {
+    const Symbol* seen = here.FindSymbol(used->source);
+    if (bound.count(used->ToString()) == 0 && seen && used->symbol &&
+        !used->symbol->owner().IsDerivedType() && &seen->GetUltimate() != &used->symbol->GetUltimate())
+      unsupported("`" + used->ToString() + "` means something else here than in `" + name.ToString() + "`");
   }
   std::swap(arguments, bound);
   const ir::Expr result = scalar(inner(body));

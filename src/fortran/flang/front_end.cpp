@@ -1,6 +1,6 @@
 // Runs Flang's parser and semantics, and lowers each procedure.
 #include "fortran/front_end.h"
-#include "fortran/flang/lowering.h"
+#include "fortran/flang/mappings.h"
 
 #include "flang/Common/default-kinds.h"
 #include "flang/Parser/parsing.h"
@@ -35,8 +35,9 @@ std::string withMarkersAsComments(std::string text) {
 /// Walks program units, passing down what their hosts hold.
 class UnitLowering {
 public:
-  UnitLowering(const SourceMap& map, semantics::SemanticsContext& context, ir::Program& program)
-      : map(map), context(context), program(program) {}
+  UnitLowering(const SourceMap& map, semantics::SemanticsContext& context, Mappings& mappings,
+               ir::Program& program, ir::ClusterView* view)
+      : map(map), context(context), mappings(mappings), program(program), view(view) {}
 
   void lower(const parser::ProgramUnit& unit) {
     if (const auto* main = alternative<parser::MainProgram>(unit.u)) {
@@ -82,7 +83,9 @@ private:
 
   void enter(const Contents& contents, Host& host) const {
     for (const parser::UseStmt* use : contents.uses)
-      if (!host.obstacle)
+      if (view && (!use->moduleName.symbol || !use->moduleName.symbol->scope()))
+        view->whyNotDistributable = "module `" + use->moduleName.ToString() + "` could not be read";
+      else if (!host.obstacle)
         host.obstacle = obstacleIn(use->moduleName);
     for (const parser::StmtFunctionStmt* function : contents.statementFunctions)
       host.functions[std::get<parser::Name>(function->t).symbol] = function;
@@ -127,18 +130,23 @@ private:
       program.labels.insert(static_cast<std::int64_t>(*footer.label));
 
     std::set<const Symbol*> shared;
-    auto share = [&](const Contents& contents) {
-      for (const parser::Name* mention : contents.names)
+    auto share = [&](const std::vector<const parser::Name*>& names) {
+      for (const parser::Name* mention : names)
         if (mention->symbol)
           shared.insert(&mention->symbol->GetUltimate());
     };
+    share(statements.selected);
     if (internals)
-      share(contentsOf(*internals));
+      share(contentsOf(*internals).names);
     for (const parser::StmtFunctionStmt* function : declarations.statementFunctions)
-      share(contentsOf(inner(std::get<2>(function->t))));
+      share(contentsOf(inner(std::get<2>(function->t))).names);
 
     if (!statements.statements.empty()) {
-      Variables variables(&context.FindScope(footer.source), shared, map.hasErrors);
+      const semantics::Scope& scope = context.FindScope(footer.source);
+      Variables variables(&scope, shared, map.hasErrors, mappings);
+      if (view)
+        findNeeds(execution.v, internals ? std::get<0>(internals->t).source : footer.source, name, scope, map,
+                  mappings, variables, host.functions, *view);
       program.procedures.push_back({name, map.locate(statements.statements.front()),
                                     lowerBody(execution.v, map, variables, host.functions), host.obstacle});
     }
@@ -149,7 +157,9 @@ private:
 
   const SourceMap& map;
   semantics::SemanticsContext& context;
+  Mappings& mappings;
   ir::Program& program;
+  ir::ClusterView* view; ///< Null unless it is for a cluster.
   std::map<std::string, ir::Obstacle> spoiledModules;
 };
 
@@ -197,9 +207,10 @@ std::size_t SourceMap::offset(const char* character) const {
   return result;
 }
 
-ir::Program readFortran(const std::string& text, const Dialect& dialect,
-                        const std::vector<ModuleFile>& modules, const std::string& scratchFolder,
-                        const std::string& intrinsicModuleDir) {
+namespace {
+
+ir::Program read(const Source& source, const std::vector<std::string>& facts, ir::ClusterView* view) {
+  const auto& [text, dialect, modules, scratchFolder, intrinsicModuleDir] = source;
   ir::Program program;
   program.text = text;
   program.text.erase(std::remove(program.text.begin(), program.text.end(), '\r'), program.text.end());
@@ -219,7 +230,7 @@ ir::Program readFortran(const std::string& text, const Dialect& dialect,
   const parser::SourceFile* file = parsing.Prescan(path, options);
   if (!parsing.messages().AnyFatalError())
     parsing.Parse(llvm::nulls());
-  SourceMap map{cooked, program.text, ir::LineMap(program.text), false};
+  SourceMap map{cooked, program.text, ir::LineMap(program.text), false, dialect.fixedForm};
   program.location = map.lines.locate(program.text.find('\n') + 1);
   if (!file || file->bytes() != program.text.size() || parsing.messages().AnyFatalError() ||
       !parsing.parseTree() || !parsing.consumedWholeFile()) {
@@ -246,9 +257,27 @@ ir::Program readFortran(const std::string& text, const Dialect& dialect,
   }
 
   program.freePrefix = unusedPrefix(parsing.cooked());
-  UnitLowering units(map, context, program);
+  ir::ClusterView unused;
+  const hpf::Facts known = hpf::readFacts(facts);
+  Mappings mappings(hpf::readDirectives(program.text, dialect), context.globalScope(), map, known,
+                    view != nullptr, view ? *view : unused);
+  UnitLowering units(map, context, mappings, program, view);
   for (const parser::ProgramUnit& unit : parsing.parseTree()->v)
     units.lower(unit);
+  return program;
+}
+
+} // namespace
+
+ir::Program readFortran(const Source& source) {
+  return read(source, {}, nullptr);
+}
+
+ir::Program readForCluster(const Source& source, const std::vector<std::string>& facts,
+                           ir::ClusterView& view) {
+  ir::Program program = read(source, facts, &view);
+  if (program.obstacle)
+    view.whyNotDistributable = program.obstacle->reason;
   return program;
 }
 

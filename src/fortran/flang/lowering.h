@@ -43,6 +43,7 @@ struct SourceMap {
   std::string_view text;
   ir::LineMap lines;
   bool hasErrors; ///< Flang rejected something, so its types are checked against gfortran's.
+  bool fixedForm;
 
   std::size_t offset(const char* character) const;
   std::size_t begin(parser::CharBlock source) const { return offset(source.begin()); }
@@ -59,8 +60,10 @@ struct Contents {
   std::vector<std::int64_t> jumpTargets;
   std::vector<const parser::StmtFunctionStmt*> statementFunctions;
   std::vector<const parser::UseStmt*> uses;
-  std::vector<const parser::Expr*> calls; ///< Function references, outermost first.
+  std::vector<const parser::Expr*> calls;    ///< Function references, outermost first.
+  std::vector<const parser::Name*> selected; ///< The names in the selectors of ASSOCIATE and the like.
   bool hasImpliedLoop = false;
+  bool hasData = false;
 };
 Contents contentsOf(const parser::ExecutionPartConstruct& construct);
 Contents contentsOf(const parser::ActionStmt& action);
@@ -69,18 +72,23 @@ Contents contentsOf(const parser::Expr& expr);
 Contents contentsOf(const parser::Block& block);
 Contents contentsOf(const parser::InternalSubprogramPart& part);
 
+std::set<std::string> implicitScalarsAmong(const std::vector<const parser::Name*>& names);
+
 /// One part of a designator, such as `cells(i,j)` in `grid%cells(i,j)%density`.
 struct PartReference {
   const parser::Name* name;
   const std::list<parser::SectionSubscript>* subscripts = nullptr;
 };
 
+class Mappings;
+
 /// The variables of one procedure.
 class Variables {
 public:
   /// `shared` holds the symbols that internal procedures and statement functions name.
-  Variables(const semantics::Scope* scope, std::set<const Symbol*> shared, bool checkKinds)
-      : scope(scope), shared(std::move(shared)), checkKinds(checkKinds) {}
+  Variables(const semantics::Scope* scope, std::set<const Symbol*> shared, bool checkKinds,
+            Mappings& mappings)
+      : mappings(mappings), scope(scope), shared(std::move(shared)), checkKinds(checkKinds) {}
 
   /// The last part that goes through a pointer or an allocatable component. The subscripts of the parts
   /// before it select the variable; the others are the variable's own.
@@ -97,6 +105,8 @@ public:
   /// Constant conditions under which `variable` is declared as Flang understood it.
   const std::vector<std::string>& assumptionsFor(ir::Var variable) { return assumptions[variable]; }
 
+  Mappings& mappings;
+
 private:
   ir::Var describe(const std::vector<PartReference>& parts, ir::Variable variable);
   bool isLocal(const Symbol& symbol) const;
@@ -105,9 +115,14 @@ private:
   std::set<const Symbol*> shared;
   bool checkKinds;
   std::map<std::pair<const Symbol*, std::string>, ir::Var> known;
+  std::map<const Symbol*, std::string> firstNames;
   std::map<std::string, ir::Var> captures;
   ir::VarMap<std::vector<std::string>> assumptions;
 };
+
+/// Throws if `name` hides an intrinsic that generated code may call in the user's scope.
+void requireDistinctName(const parser::Name& name);
+bool hasEntries(const semantics::Scope& scope);
 
 std::optional<ir::Type> lowerType(const std::optional<evaluate::DynamicType>& type);
 

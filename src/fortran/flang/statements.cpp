@@ -1,5 +1,5 @@
 // Flang's executable constructs as IR. Whatever is not understood becomes an Opaque statement.
-#include "fortran/flang/lowering.h"
+#include "fortran/flang/mappings.h"
 #include "fortran/intrinsics.h"
 #include "fortran/structure.h"
 #include "ir/build.h"
@@ -40,16 +40,16 @@ template <class T> bool is(const parser::ActionStmt& action) {
                                                         : "narabi does not analyse this kind of statement");
 }
 
-std::set<std::string> implicitScalarsAmong(const std::vector<const parser::Name*>& names) {
-  std::set<std::string> implicit;
-  for (const parser::Name* name : names) {
-    const Symbol* symbol = name->symbol;
-    const auto* object = symbol ? symbol->detailsIf<semantics::ObjectEntityDetails>() : nullptr;
-    if (object && !object->isDummy() && !object->IsArray() && symbol->test(Symbol::Flag::Implicit) &&
-        symbol->attrs().none() && symbol->owner().kind() != semantics::Scope::Kind::Forall)
-      implicit.insert(name->ToString());
-  }
-  return implicit;
+/// Replacing a condition puts its construct in a BLOCK. Labels do not cross that, and inside it gfortran does
+/// not take a name of the procedure for an external function, or accept DATA for it.
+bool fitsInBlock(const Contents& contents) {
+  return contents.labels.empty() && !contents.hasData &&
+         std::all_of(contents.calls.begin(), contents.calls.end(), [](const parser::Expr* call) {
+           const auto& designator = std::get<0>(alternative<parser::FunctionReference>(call->u)->v.t);
+           const auto* name = alternative<parser::Name>(designator.u);
+           return intrinsicCalled(*call) || !name ||
+                  (name->symbol && !name->symbol->GetUltimate().has<semantics::ProcEntityDetails>());
+         });
 }
 
 class StatementLowering {
@@ -253,7 +253,8 @@ private:
     if (const auto* statement = alternative<parser::IfStmt>(action.u)) {
       const auto& test = std::get<0>(statement->t);
       const auto& guarded = std::get<1>(statement->t).statement;
-      Block result = branch(inner(test), site, [&](ir::If& branch) {
+      const Site whole{site.location, fitsInBlock(contentsOf(action)) ? site.extent : std::nullopt};
+      Block result = branch(inner(test), whole, [&](ir::If& branch) {
         branch.whenTrue = this->action(guarded, {site.location, std::nullopt});
       });
       // `if (c) a = b` on arrays is replaced whole.
@@ -393,8 +394,7 @@ private:
     if (const auto* choice = alternative<parser::CaseConstruct>(construct.u))
       return caseConstruct(*choice, site);
     if (const auto* branches = alternative<parser::IfConstruct>(construct.u)) {
-      // Replacing the condition puts the construct in a BLOCK, which labels do not cross.
-      if (!contents.labels.empty())
+      if (!fitsInBlock(contents))
         site.extent.reset();
       return ifConstruct(*branches, site);
     }
@@ -444,6 +444,7 @@ private:
     if (!lowering.surroundings.prelude.empty())
       unsupported("its bounds hold a reduction", "Compute the bounds before the loop.");
     loop.subject = "do " + bounds.name.thing.ToString();
+    loop.assertion = variables.mappings.assertionAt(site.extent->begin);
     loop.body = loopBody(construct, site);
     return {finish(std::move(loop), lowering.surroundings, site.extent)};
   }

@@ -1,5 +1,5 @@
 // Flang's symbols as IR variables.
-#include "fortran/flang/lowering.h"
+#include "fortran/flang/mappings.h"
 #include "ir/build.h"
 
 #include "flang/Evaluate/fold.h"
@@ -36,17 +36,6 @@ bool hasSeveralResults(const semantics::Scope& scope) {
                        [](const auto& entry) { return semantics::IsFunctionResult(*entry.second); }) > 1;
 }
 
-/// A scalar can go by another name while a kernel is called, but bounds and components are spelled out.
-void requireDistinctName(const std::vector<PartReference>& parts) {
-  static const std::set<std::string> needed = {"abs",   "allocated", "associated", "huge",
-                                               "int",   "kind",      "lbound",     "max",
-                                               "merge", "min",       "present",    "ubound"};
-  const std::string name = parts.front().name->ToString();
-  if (needed.count(name) != 0 && (parts.size() > 1 || symbolOf(parts.front()).Rank() > 0))
-    unsupported("`" + name + "` hides an intrinsic that the call of a kernel needs",
-                "Rename `" + name + "`.");
-}
-
 void requireOrdinary(const PartReference& part) {
   const std::string name = "`" + part.name->ToString() + "`";
   if (!part.name->symbol)
@@ -67,17 +56,43 @@ void requireOrdinary(const PartReference& part) {
     unsupported(name + " is one of the results of a function with ENTRY statements");
 }
 
-Sharing sharingOf(const std::vector<PartReference>& parts) {
+std::string identify(const ir::VarSet& variables) {
+  std::string text;
+  for (const ir::Var variable : variables)
+    text += "#" + std::to_string(variable->id);
+  return text;
+}
+
+/// An equivalence can stretch an array over the members that follow it.
+bool inCommonWithEquivalence(const Symbol& symbol) {
+  const Symbol* block = semantics::FindCommonBlockContaining(symbol);
+  if (!block)
+    return false;
+  const auto& members = block->get<semantics::CommonBlockDetails>().objects();
+  return std::any_of(members.begin(), members.end(),
+                     [](const auto& member) { return semantics::FindEquivalenceSet(*member) != nullptr; });
+}
+
+/// A parent component also has its components' own names, and a DEC structure may hold unions.
+bool hasOtherPaths(const PartReference& part) {
+  const Symbol* type = symbolOf(part).owner().symbol();
+  const auto* details = type ? type->detailsIf<semantics::DerivedTypeDetails>() : nullptr;
+  return symbolOf(part).test(Symbol::Flag::ParentComp) || (details && details->isDECStructure());
+}
+
+Sharing sharingOf(const std::vector<PartReference>& parts, std::size_t anchor) {
   const Symbol& base = symbolOf(parts.front());
   // A COMMON block seen through a module or a host may be declared here too, under other names.
   const bool inDistantCommon = semantics::FindCommonBlockContaining(base) &&
                                (&base != parts.front().name->symbol || !base.owner().parent().IsGlobal());
-  if (isAssociateName(base) || base.test(Symbol::Flag::CrayPointee) || inDistantCommon)
+  if (isAssociateName(base) || base.test(Symbol::Flag::CrayPointee) || inDistantCommon ||
+      std::any_of(parts.begin(), parts.end(), hasOtherPaths))
     return Sharing::Anything;
-  for (const PartReference& part : parts)
-    if (has(part, Attr::POINTER) || has(part, Attr::TARGET))
+  // `u(new)%a` may be `u(old)%a`.
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    if (has(parts[i], Attr::POINTER) || has(parts[i], Attr::TARGET) || (i < anchor && parts[i].subscripts))
       return Sharing::Target;
-  if (semantics::FindEquivalenceSet(base) ||
+  if (semantics::FindEquivalenceSet(base) || inCommonWithEquivalence(base) ||
       (semantics::IsFunctionResult(base) && hasSeveralResults(base.owner())))
     return Sharing::Target;
   return semantics::IsDummy(base) ? Sharing::Argument : Sharing::None;
@@ -109,6 +124,25 @@ std::optional<std::int64_t> constantBound(const semantics::Bound& bound) {
 
 } // namespace
 
+void requireDistinctName(const parser::Name& name) {
+  static const std::set<std::string> needed = {
+      "abs",           "aimag",   "allocated", "associated", "cmplx", "cos",      "exp",   "huge",  "int",
+      "is_contiguous", "kind",    "lbound",    "loc",        "log",   "logical",  "max",   "merge", "min",
+      "modulo",        "present", "real",      "sin",        "sqrt",  "transfer", "ubound"};
+  const std::string text = name.ToString();
+  if (needed.count(text) != 0 && name.symbol && !name.symbol->GetUltimate().attrs().test(Attr::INTRINSIC))
+    unsupported("`" + text + "` hides an intrinsic that the call of a kernel needs",
+                "Rename `" + text + "`.");
+}
+
+bool hasEntries(const semantics::Scope& scope) {
+  const auto& siblings = scope.IsTopLevel() ? scope : scope.parent();
+  return std::any_of(siblings.begin(), siblings.end(), [&](const auto& entry) {
+    const auto* details = entry.second->template detailsIf<semantics::SubprogramDetails>();
+    return details && details->entryScope() == &scope;
+  });
+}
+
 std::optional<ir::Type> lowerType(const std::optional<evaluate::DynamicType>& type) {
   using Fortran::common::TypeCategory;
   if (!type || type->IsTypelessIntrinsicArgument())
@@ -120,6 +154,18 @@ std::optional<ir::Type> lowerType(const std::optional<evaluate::DynamicType>& ty
   case TypeCategory::Logical: return ir::Type{ir::Category::Logical, type->kind()};
   default: return std::nullopt;
   }
+}
+
+std::set<std::string> implicitScalarsAmong(const std::vector<const parser::Name*>& names) {
+  std::set<std::string> implicit;
+  for (const parser::Name* name : names) {
+    const Symbol* symbol = name->symbol;
+    const auto* object = symbol ? symbol->detailsIf<semantics::ObjectEntityDetails>() : nullptr;
+    if (object && !object->isDummy() && !object->IsArray() && symbol->test(Symbol::Flag::Implicit) &&
+        symbol->attrs().none() && symbol->owner().kind() != semantics::Scope::Kind::Forall)
+      implicit.insert(name->ToString());
+  }
+  return implicit;
 }
 
 std::size_t Variables::anchorOf(const std::vector<PartReference>& parts) {
@@ -134,10 +180,16 @@ std::size_t Variables::anchorOf(const std::vector<PartReference>& parts) {
 
 ir::Variable Variables::reach(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
   const std::size_t anchor = anchorOf(parts);
-  requireDistinctName(parts);
+  // A scalar can go by another name while a kernel is called, but bounds and components are spelled out.
+  if (parts.size() > 1 || symbolOf(parts.front()).Rank() > 0)
+    requireDistinctName(*parts.front().name);
   ir::Variable variable;
   variable.origin = ir::Variable::Origin::User;
   variable.selectors = selectors;
+  variable.isDummy = parts.size() == 1 && semantics::IsDummy(symbolOf(parts.front()));
+  // It may belong to another entry than the one that was called.
+  variable.fragile =
+      semantics::IsDummy(symbolOf(parts.front())) && hasEntries(symbolOf(parts.front()).owner());
   std::string path;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const std::string name = (i > 0 ? "%" : "") + parts[i].name->ToString();
@@ -161,14 +213,19 @@ ir::Variable Variables::reach(const std::vector<PartReference>& parts, const ir:
 
 ir::Var Variables::variable(const std::vector<PartReference>& parts, const ir::VarSet& selectors) {
   ir::Variable variable = reach(parts, selectors);
-  // The first part may go by several names.
+  // One text may select with different variables, and one symbol may go by several names.
   std::string key;
   for (const ir::Variable::Part& part : variable.spelling)
     key += part.text;
-  key.erase(0, parts.front().name->ToString().size());
-  const auto identity = std::make_pair(&symbolOf(parts.front()), key);
-  if (known.count(identity) == 0)
+  const auto identity = std::make_pair(&symbolOf(parts.front()), key + identify(selectors));
+  const auto firstName = firstNames.emplace(identity.first, parts.front().name->ToString()).first;
+  if (known.count(identity) == 0) {
+    variable.sharing = firstName->second == parts.front().name->ToString() ? sharingOf(parts, anchorOf(parts))
+                                                                           : Sharing::Anything;
+    if (variable.sharing == Sharing::Anything)
+      variable.object.clear();
     known[identity] = describe(parts, std::move(variable));
+  }
   return known[identity];
 }
 
@@ -179,7 +236,8 @@ ir::Var Variables::describe(const std::vector<PartReference>& parts, ir::Variabl
   if (!type)
     unsupported("`" + variable.name + "` is not numeric or logical");
   variable.type = *type;
-  variable.sharing = sharingOf(parts);
+  if (const ir::Placement* placement = mappings.placementOf(*parts.front().name->symbol, *scope))
+    variable.placement = *placement;
   variable.local = parts.size() == 1 && isLocal(*parts.front().name->symbol);
   const std::size_t anchor = anchorOf(parts);
   variable.layout = layoutOf(parts, anchor);
@@ -228,17 +286,19 @@ ir::Var Variables::describe(const std::vector<PartReference>& parts, ir::Variabl
 bool Variables::isLocal(const Symbol& symbol) const {
   if (symbol.owner().kind() == semantics::Scope::Kind::Forall)
     return true;
-  return &symbol == &symbol.GetUltimate() && scope && scope->Contains(symbol.owner()) &&
-         shared.count(&symbol) == 0 && !isAssociateName(symbol) && !semantics::IsDummy(symbol) &&
-         !semantics::IsFunctionResult(symbol) && !semantics::IsPointer(symbol) &&
-         !symbol.attrs().test(Attr::TARGET) && !symbol.test(Symbol::Flag::InNamelist) &&
-         !symbol.test(Symbol::Flag::CrayPointee) && !semantics::FindCommonBlockContaining(symbol) &&
-         !semantics::FindEquivalenceSet(symbol);
+  const bool recurs = scope->symbol() && scope->symbol()->attrs().test(Attr::RECURSIVE);
+  return &symbol == &symbol.GetUltimate() && !(recurs && semantics::IsSaved(symbol)) &&
+         scope->Contains(symbol.owner()) && shared.count(&symbol) == 0 && !isAssociateName(symbol) &&
+         !semantics::IsDummy(symbol) && !semantics::IsFunctionResult(symbol) &&
+         !semantics::IsPointer(symbol) && !symbol.attrs().test(Attr::TARGET) &&
+         !symbol.test(Symbol::Flag::InNamelist) && !symbol.test(Symbol::Flag::CrayPointee) &&
+         !semantics::FindCommonBlockContaining(symbol) && !semantics::FindEquivalenceSet(symbol);
 }
 
 ir::Expr Variables::capture(const std::string& text, const std::string& name, ir::Type type, ir::Var about) {
   // The same words can mean different things in different BLOCK constructs, but each is evaluated in place.
-  ir::Var& variable = captures[text + "/" + std::to_string(type.kind) + std::to_string(int(type.category))];
+  ir::Var& variable = captures[text + "/" + std::to_string(type.kind) + std::to_string(int(type.category)) +
+                               (about ? identify(about->selectors) : "")];
   if (!variable) {
     ir::Variable captured;
     captured.name = name;

@@ -1,0 +1,106 @@
+#include "distribute/nest.h"
+
+#include "ir/build.h"
+#include "ir/polynomial.h"
+#include "ir/traverse.h"
+
+#include <algorithm>
+
+namespace narabi::distribute {
+
+using namespace ir;
+
+namespace {
+
+bool continuesInwards(const Block& body) {
+  return !body.empty() && body.back()->as<Loop>() &&
+         std::all_of(body.begin(), body.end() - 1, [](const Stmt& statement) {
+           return statement->as<Assign>() && !statement->as<Assign>()->target->variable->isArray();
+         });
+}
+
+} // namespace
+
+Nest::Nest(const Stmt& outermost) : written(writtenBy({outermost})) {
+  VarSet indices;
+  for (Stmt statement = outermost; statement;) {
+    const Loop& loop = *statement->as<Loop>();
+    const auto step = integerValue(loop.step);
+    Expr least = withoutIndices(step ? (*step > 0 ? loop.first : loop.last) : minimum(loop.first, loop.last),
+                                false, -1);
+    Expr greatest = withoutIndices(
+        step ? (*step > 0 ? loop.last : loop.first) : maximum(loop.first, loop.last), true, -1);
+    levels.push_back(
+        {statement, least && greatest ? std::optional(analysis::Range{least, greatest}) : std::nullopt});
+    indices.insert(loop.index);
+    statement = continuesInwards(loop.body) ? loop.body.back() : nullptr;
+  }
+  Block once;
+  for (std::size_t level = 0; level + 1 < levels.size(); ++level) {
+    once.insert(once.end(), levels[level].loop().body.begin(), levels[level].loop().body.end() - 1);
+    // What an inner loop changes has, in most iterations, no longer the value given here.
+    for (Var variable : writtenBy(levels[level + 1].loop().body))
+      if (!variable->isArray() && !indices.contains(variable))
+        once.push_back(assign(variable, unknown(variable->type)));
+  }
+  append(once, levels.back().loop().body);
+  const analysis::Iteration& iteration =
+      analysis::iterationOf(doLoop(temporary("once", indexType), integer(0), integer(0), once));
+  for (const analysis::Access& access : iteration.accesses) {
+    Reference& reference = references.emplace_back(Reference{access.asWritten, access.isWrite});
+    for (Expr subscript : access.element->operands)
+      reference.subscripts.push_back(analysis::rangeOf(subscript, access.loops, iteration));
+  }
+}
+
+bool Nest::isKnownBefore(Expr value) const {
+  return !mentionsAny(value, written) && arraysOf(variablesOf(value)).empty() && !mayDivideByZero(value);
+}
+
+/// A bound over all indices but that of level `kept`, which is taken as 0. Null if there is none.
+Expr Nest::withoutIndices(Expr value, bool greatest, int kept) const {
+  Polynomial result(value);
+  for (int level = 0; level < std::ssize(levels); ++level) {
+    Var index = levels[level].loop().index;
+    const auto slope = result.constantSlope(index);
+    const auto& indices = levels[level].indices;
+    if (!slope || (*slope != 0 && level != kept && !indices))
+      return nullptr;
+    result = result - Polynomial(read(index)) * *slope;
+    if (*slope != 0 && level != kept)
+      result = result + Polynomial((*slope > 0) == greatest ? indices->greatest : indices->least) * *slope;
+  }
+  return isKnownBefore(result.expr()) ? result.expr() : nullptr;
+}
+
+Span Nest::spanOf(const Reference& reference, int dimension, const std::set<int>& kept) const {
+  const Dimension& declared = reference.array()->dimensions[dimension];
+  const auto& range = reference.subscripts[dimension];
+  Span span;
+  for (const int level : range ? kept : std::set<int>{}) {
+    Var index = levels[level].loop().index;
+    const auto slope = Polynomial(range->least).constantSlope(index);
+    if (span.level < 0 && slope.value_or(0) != 0 && slope == Polynomial(range->greatest).constantSlope(index))
+      span = {level, *slope};
+  }
+  span.least = range ? withoutIndices(range->least, false, span.level) : nullptr;
+  span.greatest = range ? withoutIndices(range->greatest, true, span.level) : nullptr;
+  return span.least && span.greatest ? span : Span{-1, 0, declared.lower, declared.upper};
+}
+
+Stmt Nest::rebuilt(const Block& body, const std::function<Block(int, Loop)>& change) const {
+  Block inner = body;
+  for (int level = static_cast<int>(levels.size()) - 1; level >= 0; --level) {
+    Loop loop = levels[level].loop();
+    loop.settled = nullptr;
+    if (level + 1 == std::ssize(levels))
+      loop.body.clear();
+    else
+      loop.body.pop_back();
+    append(loop.body, inner);
+    inner = change(level, std::move(loop));
+  }
+  return inner.size() == 1 ? inner[0] : ifThen(logical(true), inner);
+}
+
+} // namespace narabi::distribute

@@ -1,0 +1,373 @@
+#include "distribute/partition.h"
+
+#include "analysis/algebra.h"
+#include "analysis/dependences.h"
+#include "ir/build.h"
+#include "ir/polynomial.h"
+#include "ir/print.h"
+#include "ir/traverse.h"
+#include "optimize/partials.h"
+#include "optimize/reasons.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace narabi::distribute {
+
+using namespace ir;
+using analysis::Fold;
+using Order = Partition::Order;
+
+namespace {
+
+struct Refusal {
+  std::string reason;
+};
+
+std::optional<std::int64_t> difference(Expr a, Expr b) {
+  return a && b ? (Polynomial(a) - Polynomial(b)).constant() : std::nullopt;
+}
+
+bool names(const std::vector<std::string>& list, Var variable) {
+  return variable->origin == Variable::Origin::User &&
+         std::ranges::count(list, userSpelling(variable, {})) > 0;
+}
+
+/// Whether the nest names `array` only in `array(s) = array(s) + ...`, with one `s`.
+bool isOnlyAddedTo(const Nest& nest, Expr target) {
+  Var array = target->variable;
+  Var old = temporary("old", array->type);
+  bool only = !array->type.isLogical() && (array->type.isInteger() || array->type.kind <= 8);
+  forEachStmt({nest.levels[0].statement}, [&](const Stmt& statement) {
+    const auto* assignment = statement->as<Assign>();
+    if (!assignment || assignment->target != target) {
+      only =
+          only && std::ranges::none_of(expressionsOf(*statement), [&](Expr e) { return mentions(e, array); });
+      return;
+    }
+    Expr value = substitute(assignment->value, {{target, read(old)}});
+    std::string why;
+    const auto form = analysis::linearForm(value, {old}, why);
+    only = only && !mentions(value, array) && form && form->coefficients[0] &&
+           isNumber(form->coefficients[0], 1) &&
+           std::ranges::none_of(target->operands, [&](Expr subscript) { return mentions(subscript, array); });
+  });
+  return only;
+}
+
+class Attempt {
+public:
+  Attempt(const Nest& nest, const VarSet& liveAfter, const optimize::Settings& settings,
+          const Reference& home, std::set<int> levels)
+      : nest(nest), live(liveAfter), mayReorder(settings.floatingPoint == optimize::FloatingPoint::Reorder),
+        result{home, std::move(levels)} {}
+
+  Partition run() {
+    noteAssertions();
+    for (const Reference& reference : nest.references)
+      if (reference.isWrite && !result.fresh.contains(reference.array()))
+        separateWrites(reference);
+    orderRanks();
+    gatherScalars();
+    return result;
+  }
+
+private:
+  /// The dimension in which one level's index keeps the ranks' writes to an array apart, and what one
+  /// iteration may write there.
+  struct Territory {
+    int dimension;
+    Span span;
+  };
+
+  int deepest() const { return result.levels.empty() ? -1 : *result.levels.rbegin(); }
+
+  void noteAssertions() {
+    for (int level = 0; level < std::ssize(nest.levels); ++level) {
+      const auto& assertion = nest.levels[level].loop().assertion;
+      for (Var variable : assertion ? writtenBy(nest.levels[level].loop().body) : VarSet{})
+        if (names(assertion->fresh, variable) && !variable->isArray())
+          live.erase(variable);
+        else if (names(assertion->fresh, variable) && !variable->placement && level >= deepest())
+          result.fresh.insert(variable);
+    }
+  }
+
+  static bool liesIn(const Span& span, const Span& territory) {
+    const auto low = difference(span.least, territory.least);
+    const auto high = difference(span.greatest, territory.least);
+    return span.level == territory.level && span.coefficient == territory.coefficient && low && high &&
+           *low >= 0 && *high < std::abs(territory.coefficient);
+  }
+
+  std::optional<Territory> territoryOf(Var array, int level) const {
+    for (int d = 0; d < array->rank(); ++d) {
+      std::vector<Span> spans;
+      for (const Reference& reference : nest.references)
+        if (reference.isWrite && reference.array() == array)
+          spans.push_back(nest.spanOf(reference, d, result.levels));
+      for (const Span& lowest : spans)
+        if (lowest.level == level &&
+            std::ranges::all_of(spans, [&](const Span& span) { return liesIn(span, lowest); }))
+          return Territory{d, lowest};
+    }
+    return std::nullopt;
+  }
+
+  void separateWrites(const Reference& write) {
+    Var array = write.array();
+    const bool isPlain = array->layout == Variable::Layout::Contiguous || array->spelling.size() == 1;
+    if (!array->dimensions.back().upper || !isPlain)
+      throw Refusal{quote(array) + " is written, and its extent is not known or not contiguous"};
+    if (!isMapped(array) && array->sharing > Variable::Sharing::Argument &&
+        std::ranges::any_of(nest.references, [&](const Reference& other) {
+          return other.array() != array && !other.array()->placement &&
+                 (other.array()->sharing > Variable::Sharing::Argument ||
+                  array->sharing == Variable::Sharing::Anything);
+        }))
+      throw Refusal{quote(array) + " is written, and may share its storage with another array"};
+    if (std::ranges::all_of(result.levels, [&](int level) { return territoryOf(array, level).has_value(); }))
+      return;
+    if (!isOnlyAddedTo(nest, write.asWritten) || array == result.home.array())
+      throw Refusal{"iterations on different ranks may write the same element of " + quote(array)};
+    if (array->type.isFloating() && !mayReorder)
+      throw Refusal{"the sums in " + quote(array) + " would round differently in another order"};
+    result.accumulated.insert(array);
+  }
+
+  /// Whether only the reading iteration's own rank can have written it.
+  bool staysOnRank(Expr asWritten) const {
+    Var array = asWritten->variable;
+    return result.fresh.contains(array) || result.accumulated.contains(array) ||
+           std::ranges::all_of(nest.references, [&](const Reference& reference) {
+             return reference.asWritten != asWritten || std::ranges::all_of(result.levels, [&](int level) {
+                      const Territory territory = *territoryOf(array, level);
+                      return liesIn(nest.spanOf(reference, territory.dimension, result.levels),
+                                    territory.span);
+                    });
+           });
+  }
+
+  void orderRanks() {
+    const VarSet written = writtenBy({nest.levels[0].statement});
+    const bool readsFar = std::ranges::any_of(nest.references, [&](const Reference& reference) {
+      return written.contains(reference.array()) && !staysOnRank(reference.asWritten);
+    });
+    if (nest.levels[0].loop().requirement != Loop::Requirement::None)
+      return orderArrayStatement();
+    const analysis::Dependence* crossing = nullptr;
+    for (int level = 0; readsFar && level <= deepest(); ++level) {
+      const analysis::Dependences& dependences = analysis::dependencesOf(nest.levels[level].statement);
+      for (Expr condition : dependences.conditions) {
+        if (!nest.isKnownBefore(condition))
+          throw Refusal{"it is not known before it starts whether " + quote(condition) + " holds"};
+        result.conditions.push_back(condition);
+      }
+      for (const analysis::Dependence& dependence : dependences.carried)
+        if (dependence.isFlow() && !staysOnRank(dependence.later->asWritten))
+          crossing = &dependence;
+    }
+    if (crossing && !makePipeline())
+      throw Refusal{optimize::describe(*crossing)};
+  }
+
+  void orderArrayStatement() {
+    bool inOrder = true;
+    for (const Level& level : nest.levels) {
+      const analysis::Dependences& dependences = analysis::dependencesOf(level.statement);
+      const bool single = level.loop().requirement != Loop::Requirement::NoDependence;
+      const bool fits =
+          dependences.conditions.empty() &&
+          std::ranges::all_of(dependences.carried, [&](const auto& d) { return single && d.isAnti(); });
+      if (!fits && !single)
+        throw Refusal{"its statements read what one another write"};
+      inOrder = inOrder && fits;
+    }
+    const auto isWrite = &Reference::isWrite;
+    if (!inOrder && (std::ranges::count_if(nest.references, isWrite) != 1 || !result.accumulated.empty() ||
+                     std::ranges::any_of(nest.levels, [](const Level& level) { return !level.indices; }) ||
+                     std::ranges::any_of(std::ranges::find_if(nest.references, isWrite)->subscripts,
+                                         [](const auto& range) { return !range; })))
+      throw Refusal{"it needs a temporary copy of an array"};
+    result.order = inOrder ? Order::Any : Order::ReadsFirst;
+  }
+
+  /// For each reference to a written array, how many iterations away, at each of the first `count` levels,
+  /// its element is written. Nothing unless all are constant.
+  std::optional<std::vector<std::vector<std::int64_t>>> distances(int count) const {
+    std::set<int> all;
+    for (int level = 0; level < count; ++level)
+      all.insert(level);
+    std::vector<std::vector<std::int64_t>> found;
+    for (const Reference& write : nest.references)
+      for (const Reference& other : nest.references) {
+        if (!write.isWrite || other.array() != write.array() || result.fresh.contains(write.array()))
+          continue;
+        std::map<int, std::int64_t> byLevel;
+        for (int d = 0; d < write.array()->rank(); ++d) {
+          const Span a = nest.spanOf(write, d, all);
+          const Span b = nest.spanOf(other, d, all);
+          const auto gap = difference(b.least, a.least);
+          const auto step = a.level < 0 ? std::nullopt : integerValue(nest.levels[a.level].loop().step);
+          if (step && gap && a.level == b.level && a.coefficient == b.coefficient && a.least == a.greatest &&
+              b.least == b.greatest)
+            byLevel[a.level] = *gap * a.coefficient * *step;
+        }
+        if (std::ssize(byLevel) != count)
+          return std::nullopt;
+        std::ranges::copy(std::views::values(byLevel), std::back_inserter(found.emplace_back()));
+      }
+    return found;
+  }
+
+  /// Whether the first `count` loops could be nested in any order.
+  bool arePermutable(int count) const {
+    const auto all = distances(count);
+    return all && std::ranges::all_of(*all, [](const auto& distance) {
+             return std::ranges::min(distance) >= 0 || std::ranges::max(distance) <= 0;
+           });
+  }
+
+  bool makePipeline() {
+    result.order = Order::Pipeline;
+    if (!result.accumulated.empty())
+      return false;
+    const int count = std::max(deepest() + 1, std::min(2, static_cast<int>(nest.levels.size())));
+    if (!arePermutable(count))
+      return result.levels == std::set{0};
+    // Without strips, ranks still overlap along a second axis of the grid.
+    result.stripped = std::min(1, count - 1);
+    for (int level = count - 1; level >= 0; --level)
+      if (!result.levels.contains(level))
+        result.stripped = level;
+    if (count == 1 || !nest.levels[result.stripped].indices)
+      result.stripped = -1;
+    return true;
+  }
+
+  void gatherScalars() {
+    const Stmt& outermost = nest.levels[0].statement;
+    for (int level = 0; level < std::ssize(nest.levels); ++level) {
+      const bool isLive = live.erase(nest.levels[level].loop().index) != 0;
+      if (isLive &&
+          !std::ranges::all_of(nest.levels.begin(), nest.levels.begin() + level + 1, [&](const Level& outer) {
+            return std::ranges::all_of(expressionsOf(*outer.statement),
+                                       [&](Expr e) { return nest.isKnownBefore(e); });
+          }))
+        throw Refusal{quote(nest.levels[level].loop().index) + " is read after it, and its bounds change"};
+    }
+    const analysis::Iteration& iteration = analysis::iterationOf(outermost);
+    result.scalars = analysis::findRecurrences(iteration.next, iteration.observed, live);
+    for (const auto& [variable, step] : iteration.inductions)
+      result.scalars.folds.push_back({.kind = Fold::Kind::Serial, .state = {variable}});
+
+    VarSet merged;
+    bool inAnyOrder = result.scalars.lastValues.empty();
+    for (const Fold& fold : result.scalars.folds) {
+      merged.insert(fold.state.begin(), fold.state.end());
+      inAnyOrder = inAnyOrder && fold.isMonoid() && fold.payloads.empty() && !fold.lastWins;
+      // A rank's own product may leave the range where the whole would not.
+      const bool risky =
+          fold.onNaN == Fold::OnNaN::Takes || (fold.kind == Fold::Kind::Product && fold.rounds());
+      result.relays = result.relays || !fold.isReduction() || risky || (fold.rounds() && !mayReorder);
+    }
+    result.relays = result.relays || !optimize::Partials::canWitness(result.scalars, {outermost});
+    if (inAnyOrder && !result.relays &&
+        std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); }))
+      return;
+    if (deepest() > 0 || result.order == Order::ReadsFirst)
+      throw Refusal{"its scalars depend on the order of iterations that lie on different ranks"};
+    result.stripped = -1;
+  }
+
+  /// Whether all that an inner loop carries is merged by the outermost.
+  bool onlyMerges(int level, const VarSet& merged) const {
+    const analysis::Iteration& iteration = analysis::iterationOf(nest.levels[level].statement);
+    const auto inner = analysis::findRecurrences(iteration.next, iteration.observed, merged);
+    return iteration.inductions.empty() && std::ranges::all_of(inner.folds, [&](const Fold& fold) {
+             return fold.isReduction() && merged.contains(fold.state[0]);
+           });
+  }
+
+  const Nest& nest;
+  VarSet live;
+  bool mayReorder;
+  Partition result;
+};
+
+/// The levels that step through the distributed dimensions of `home`. Nothing if that leaves one rank with
+/// elements of others and nothing shared.
+std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home) {
+  std::set<int> steady;
+  for (int level = 0; level < std::ssize(nest.levels); ++level)
+    if (integerValue(nest.levels[level].loop().step))
+      steady.insert(level);
+  std::set<int> levels;
+  bool isOnePlace = true;
+  for (const Placement::Axis& axis : home.array()->placement->axes) {
+    if (axis.dimension < 0)
+      continue;
+    const Span span = nest.spanOf(home, axis.dimension, steady);
+    if (span.level >= 0)
+      levels.insert(span.level);
+    isOnePlace = isOnePlace && span.least == span.greatest;
+  }
+  return levels.empty() && !isOnePlace ? std::nullopt : std::optional(levels);
+}
+
+std::vector<Reference> candidateHomes(const Nest& nest) {
+  std::vector<std::string> asked;
+  for (const Level& level : nest.levels)
+    if (level.loop().assertion)
+      asked.push_back(level.loop().assertion->home);
+  std::multimap<std::tuple<bool, int, bool>, Reference> ranked;
+  for (const Reference& reference : nest.references)
+    if (isMapped(reference.array()))
+      ranked.emplace(
+          std::tuple(!names(asked, reference.array()), -reference.array()->rank(), !reference.isWrite),
+          reference);
+  std::vector<Reference> homes;
+  for (const auto& [rank, reference] : ranked)
+    if (std::ranges::count(homes, reference.array(), &Reference::array) == 0)
+      homes.push_back(reference);
+  return homes;
+}
+
+} // namespace
+
+std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter,
+                                   const optimize::Settings& settings, std::string& obstacle) {
+  for (const Reference& home : candidateHomes(nest)) {
+    for (auto levels = levelsOf(nest, home); levels;) {
+      try {
+        return Attempt(nest, liveAfter, settings, home, *levels).run();
+      } catch (const Refusal& refusal) {
+        obstacle = obstacle.empty() ? refusal.reason : obstacle;
+      }
+      if (levels->size() <= 1)
+        break;
+      levels->erase(*levels->rbegin());
+    }
+  }
+  if (obstacle.empty())
+    obstacle = "none of its outer loops steps through a distributed dimension";
+  return std::nullopt;
+}
+
+bool isAtHome(const Nest& nest, const Partition& partition, const Reference& reference) {
+  const Placement& home = *partition.home.array()->placement;
+  const auto& placement = reference.array()->placement;
+  if (!placement || placement->axes.size() != home.axes.size())
+    return false;
+  return std::ranges::equal(
+      placement->axes, home.axes, [&](Placement::Axis own, const Placement::Axis& theirs) {
+        const int dimension = std::exchange(own.dimension, theirs.dimension);
+        return own == theirs && (dimension < 0 || theirs.dimension < 0
+                                     ? dimension == theirs.dimension
+                                     : nest.spanOf(reference, dimension, partition.levels) ==
+                                           nest.spanOf(partition.home, theirs.dimension, partition.levels));
+      });
+}
+
+} // namespace narabi::distribute

@@ -1,0 +1,39 @@
+// Which loops of a nest are shared among the ranks, and how what it computes comes together again.
+#pragma once
+
+#include "analysis/folds.h"
+#include "distribute/nest.h"
+#include "optimize/settings.h"
+
+namespace narabi::distribute {
+
+struct Partition {
+  enum class Order {
+    Any,
+    ReadsFirst, ///< An array statement that overwrites what it reads: a rank stores once it has computed all.
+    Pipeline,   ///< A rank waits for what the ranks before it write.
+  };
+
+  Reference home;
+  std::set<int> levels;
+  Order order = Order::Any;
+  int stripped = -1;
+  ir::VarSet accumulated; ///< Arrays that are only added to, in the same places on several ranks.
+  ir::VarSet fresh;       ///< Arrays of which each rank has its own.
+  analysis::Recurrences scalars;
+  bool relays = false; ///< Scalars go from rank to rank, in the loop's order.
+  std::vector<ir::Expr> conditions;
+};
+
+/// Fails, saying why in `obstacle`, if every rank must run all of the nest.
+std::optional<Partition> partition(const Nest& nest, const ir::VarSet& liveAfter,
+                                   const optimize::Settings& settings, std::string& obstacle);
+
+inline bool isMapped(ir::Var array) {
+  return array->placement && !array->placement->axes.empty();
+}
+
+/// Whether an iteration finds `reference` on its own rank, whatever the number of ranks.
+bool isAtHome(const Nest& nest, const Partition& partition, const Reference& reference);
+
+} // namespace narabi::distribute

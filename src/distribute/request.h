@@ -1,0 +1,24 @@
+// The calls that generated code makes of the cluster runtime.
+#pragma once
+
+#include "distribute/partition.h"
+#include "ir/cluster.h"
+
+namespace narabi::distribute {
+
+/// The levels whose indices the runtime deals out, outermost first.
+std::vector<int> dealtLevels(const Partition& partition);
+
+ir::Stmt beginNest(const Nest& nest, const Partition& partition, std::int64_t site, ir::Var strips);
+/// Makes what `nest` reads current on all ranks. Empty if it reads nothing that may be spread.
+ir::Block fetchForAll(const Nest& nest, std::int64_t site);
+
+/// For a statement that all ranks run. Needs `guardsFor` its array.
+ir::Stmt satisfy(const ir::Need& need);
+/// The conditions under which `array` can be named, and, if `described`, be described to the runtime.
+std::vector<std::string> guardsFor(ir::Var array, bool described);
+
+/// The `count` and `scalars` arguments.
+std::vector<ir::Expr> scalarArguments(const std::vector<ir::Expr>& places);
+
+} // namespace narabi::distribute

@@ -1,0 +1,67 @@
+"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [FLAGS...]: checks a cluster program against gfortran's.
+
+It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
+--messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
+"""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from compare import output_of, require_agreement
+
+OPEN_MPI = ["mpirun.openmpi", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1"]
+RUNS = {
+    "openmpi": [(OPEN_MPI, ranks, window) for ranks, window in ((1, "on"), (2, "on"), (3, "off"), (4, "on"), (7, "on"))],
+    "mpich": [(["mpirun.mpich"], 3, "on")],
+}
+ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "NARABI_MESSAGES": "1"}
+
+
+def run(command, folder, **variables):
+    result = subprocess.run(
+        ["timeout", "300", *command],
+        cwd=folder,
+        env=os.environ | ENVIRONMENT | variables,
+        capture_output=True,
+        encoding="latin-1",
+        check=False,
+    )
+    if result.returncode != 0 or "narabi: warning" in result.stderr:
+        sys.exit(f"{result.stdout}{result.stderr}{' '.join(command)} ended with status {result.returncode}")
+    return result
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False, add_help=False)
+    parser.add_argument("narabi")
+    parser.add_argument("sources", type=Path, nargs="+")
+    parser.add_argument("--tolerance", type=float)
+    parser.add_argument("--messages")
+    options, flags = parser.parse_known_args()
+    sources = [str(source.resolve()) for source in options.sources]
+    build = ["-O2", *sources, *(flag for flag in flags if not flag.startswith("--")), "-o", "program"]
+
+    with tempfile.TemporaryDirectory() as folder:
+        output_of(["gfortran", *build], folder)
+        expected = output_of(["./program"], folder)
+        if not expected:
+            sys.exit("the program prints nothing, so there is nothing to compare")
+        own = [flag for flag in flags if flag.startswith("--")]
+        for mpi, runs in RUNS.items():
+            variables = {"NARABI_MPICC": f"mpicc.{mpi}", "NARABI_DEBUG": "1", "XDG_CACHE_HOME": f"{folder}/cache"}
+            run([options.narabi, "--mpi", *own, *build], folder, **variables)
+            for launcher, ranks, window in runs:
+                result = run([*launcher, "-n", str(ranks), "./program"], folder, NARABI_SHARED_WINDOW=window)
+                require_agreement(expected, result.stdout, f"{mpi} on {ranks} ranks", options.tolerance)
+                counts = ",".join(re.search(r"(\d+) messages, \d+ bytes, (\d+) coll", result.stderr).groups())
+                if ranks == 4 and options.messages not in (None, counts):
+                    sys.exit(f"messages and collectives: expected {options.messages}, counted {counts}")
+
+
+if __name__ == "__main__":
+    main()
