@@ -133,6 +133,9 @@ void narabi_make_whole(const int64_t* array);
 /// then leaves it spread, and input and random numbers go only to its owners.
 void narabi_spread(const int64_t* array);
 
+/// As gfortran's LOC, which is neither pure nor standard.
+int64_t narabi_address(const void* place);
+
 /// Around the body of a procedure that may spread its own arrays or its dummy arguments.
 void narabi_enter();
 void narabi_leave();

@@ -40,6 +40,10 @@ void narabi_spread(const int64_t* array) {
     addSpread(words, {ownershipOf(words)});
 }
 
+int64_t narabi_address(const void* place) {
+  return reinterpret_cast<int64_t>(place);
+}
+
 void narabi_enter() {
   enterFrame();
 }

@@ -118,7 +118,7 @@ private:
   void separateWrites(const Reference& write) {
     Var array = write.array();
     const bool isPlain = array->layout == Variable::Layout::Contiguous || array->spelling.size() == 1;
-    if (!array->dimensions.back().upper || !isPlain)
+    if (!hasKnownSize(array) || !isPlain)
       throw Refusal{quote(array) + " is written, and its extent is not known or not contiguous"};
     if (!isMapped(array) && array->sharing > Variable::Sharing::Argument &&
         std::ranges::any_of(nest.references, [&](const Reference& other) {
@@ -273,6 +273,13 @@ private:
       result.relays = result.relays || !fold.isReduction() || risky || (fold.rounds() && !mayReorder);
     }
     result.relays = result.relays || !optimize::Partials::canWitness(result.scalars, {outermost});
+    // Every rank, and every strip, runs what stands before a shared loop.
+    for (int level = 0; level < std::max(deepest(), result.stripped); ++level) {
+      const Block& body = nest.levels[level].loop().body;
+      inAnyOrder = inAnyOrder && std::none_of(body.begin(), body.end() - 1, [&](const Stmt& statement) {
+                     return merged.contains(statement->as<Assign>()->target->variable);
+                   });
+    }
     if (inAnyOrder && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); }))
       return;
@@ -353,6 +360,12 @@ std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter,
   if (obstacle.empty())
     obstacle = "none of its outer loops steps through a distributed dimension";
   return std::nullopt;
+}
+
+bool hasKnownSize(Var array) {
+  Expr upper = array->dimensions.back().upper;
+  return upper && (array->hasTrueUpperBound(array->rank() - 1) || isMapped(array) ||
+                   integerValue(upper).value_or(3) > 2);
 }
 
 bool isAtHome(const Nest& nest, const Partition& partition, const Reference& reference) {

@@ -33,6 +33,9 @@ inline bool isMapped(ir::Var array) {
   return array->placement && !array->placement->axes.empty();
 }
 
+/// Old programs declare a dummy array as `a(1)` or `a(2)`, whatever its size.
+bool hasKnownSize(ir::Var array);
+
 /// Whether an iteration finds `reference` on its own rank, whatever the number of ranks.
 bool isAtHome(const Nest& nest, const Partition& partition, const Reference& reference);
 

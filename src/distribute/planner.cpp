@@ -218,6 +218,12 @@ private:
     }
   };
 
+  static Decision inOrder(Decision decision) {
+    decision.obstacles = {
+        "Every rank goes through its iterations in order, and the ranks share the loops inside it."};
+    return decision;
+  }
+
   static Preamble preambleFor(const Need& need, Extent extent, const Location& location) {
     extent.result = nullptr;
     return {extent, location, guardsFor(need.array, need.kind == Need::Kind::Spread), {satisfy(need)}};
@@ -271,15 +277,13 @@ private:
     Decision decision{statement->location, procedure->name,
                       group ? group->subject : statement->as<Loop>()->subject, depth};
     auto obstacle = optimize::obstacleToAnalysis(statement, settings);
-    if (std::ranges::any_of(arrays,
-                            [](Var v) { return v->placement->isAlias || !v->dimensions.back().upper; }))
+    if (std::ranges::any_of(arrays, [](Var v) { return v->placement->isAlias || !hasKnownSize(v); }))
       obstacle = Obstacle{"It names a mapped array by another name, or without its size.", ""};
     if (obstacle) {
       const bool shares = visitChildren(statement, locallyLive, depth);
       decision.obstacles = {"Every rank runs all of it, and fetches elements as it goes. " +
                             obstacle->reason};
-      if (!shares)
-        unshared.push_back(decision);
+      unshared.push_back(shares ? inOrder(decision) : decision);
       return shares;
     }
 
@@ -290,8 +294,10 @@ private:
     }
     const std::size_t handledBefore = handled.size();
     const std::size_t unsharedBefore = unshared.size();
-    if (visitChildren(statement, locallyLive, depth))
+    if (visitChildren(statement, locallyLive, depth)) {
+      unshared.push_back(inOrder(decision));
       return true;
+    }
     handled.erase(handled.begin() + static_cast<std::ptrdiff_t>(handledBefore), handled.end());
     unshared.resize(unsharedBefore);
     if (site.isFaithful())

@@ -19,7 +19,7 @@ constexpr std::int64_t farIndex = std::int64_t{1} << 40;
 using Words = std::vector<Expr>;
 
 Expr addressOf(Expr place) {
-  return intrinsic("loc", indexType, {place});
+  return intrinsic("narabi_address", indexType, {place});
 }
 
 Expr startOf(Var array) {

@@ -320,6 +320,8 @@ Arguments splicedTextFlags(const Record& record, bool strict, PipelineInput::Sta
     flags.emplace_back("-std=f2008"); // Splices use BLOCK.
   if (stage == PipelineInput::Stage::Cluster) {
     flags.emplace_back("-fno-range-check");
+    if (standard.starts_with("-std=f"))
+      flags.emplace_back("-std=gnu");
     if (!dialectOf(flags).fixedForm)
       flags.emplace_back("-ffree-line-length-none");
   }

@@ -42,6 +42,9 @@ void writeClusterModule(const std::string& name, Writer& out) {
       out.line("integer(8), intent(out) :: " + join(outputs));
     out.close("end subroutine");
   }
+  out.open("pure integer(8) function narabi_address(place) bind(c)");
+  out.line("type(*), intent(in), target :: place");
+  out.close("end function");
   out.close("end interface");
   out.close("end module");
 }

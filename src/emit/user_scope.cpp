@@ -24,7 +24,9 @@ UserScope::UserScope(const SiteNames& site, Var result) : site(site), result(res
     return spell(variable, subscripts);
   };
   notation.function = [this](const std::string& name) {
-    return name.starts_with("times") ? "" : *intrinsics.insert(name).first;
+    return name.starts_with("times")     ? ""
+           : name.starts_with("narabi_") ? name
+                                         : *intrinsics.insert(name).first;
   };
 }
 

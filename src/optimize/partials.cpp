@@ -1,5 +1,6 @@
 #include "optimize/partials.h"
 
+#include "analysis/liveness.h"
 #include "ir/build.h"
 #include "ir/traverse.h"
 #include "optimize/lanes.h"
@@ -42,13 +43,14 @@ Partials::Partials(const analysis::Recurrences& recurrences, Var doubt, std::int
 }
 
 bool Partials::canWitness(const analysis::Recurrences& recurrences, const Block& body) {
+  const VarSet exposed = analysis::exposedIn(body);
   VarSet copied;
   forEachStmt(body, [&](const Stmt& statement) {
     if (const auto* assignment = statement->as<Assign>())
       copied.insert(variablesOf(assignment->value).begin(), variablesOf(assignment->value).end());
   });
   return std::ranges::none_of(recurrences.folds, [&](const Fold& fold) {
-    return witnessOf(fold) && copied.contains(witnessOf(fold));
+    return witnessOf(fold) && copied.contains(witnessOf(fold)) && exposed.contains(witnessOf(fold));
   });
 }
 

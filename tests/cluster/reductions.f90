@@ -1,6 +1,6 @@
 ! RUN: %narabi explain --mpi %s | FileCheck %s
 ! RUN: %ranks %s
-! RUN: %ranks %s --fp=strict
+! RUN: %ranks %s --quick --fp=strict
 ! The data are whole numbers, so the order of a sum does not show.
 program reductions
   implicit none

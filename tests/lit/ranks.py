@@ -1,6 +1,7 @@
-"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [FLAGS...]: checks a cluster program against gfortran's.
+"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [FLAGS...]: checks a cluster program against gfortran's.
 
 It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
+--quick runs only the last.
 --messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
 """
 
@@ -42,6 +43,7 @@ def main():
     parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--tolerance", type=float)
     parser.add_argument("--messages")
+    parser.add_argument("--quick", action="store_true")
     options, flags = parser.parse_known_args()
     sources = [str(source.resolve()) for source in options.sources]
     build = ["-O2", *sources, *(flag for flag in flags if not flag.startswith("--")), "-o", "program"]
@@ -52,7 +54,7 @@ def main():
         if not expected:
             sys.exit("the program prints nothing, so there is nothing to compare")
         own = [flag for flag in flags if flag.startswith("--")]
-        for mpi, runs in RUNS.items():
+        for mpi, runs in list(RUNS.items())[1 if options.quick else 0:]:
             variables = {"NARABI_MPICC": f"mpicc.{mpi}", "NARABI_DEBUG": "1", "XDG_CACHE_HOME": f"{folder}/cache"}
             run([options.narabi, "--mpi", *own, *build], folder, **variables)
             for launcher, ranks, window in runs:

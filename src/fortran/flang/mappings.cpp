@@ -7,6 +7,7 @@
 #include "flang/Semantics/tools.h"
 
 #include <algorithm>
+#include <sstream>
 
 namespace narabi::fortran {
 
@@ -68,6 +69,27 @@ Lifetime lifetimeOf(const Symbol& array) {
   const bool lasts = unitOf(array).kind() != Scope::Kind::Subprogram || semantics::IsSaved(array) ||
                      semantics::IsAllocatable(array) || semantics::FindCommonBlockContaining(array);
   return lasts ? Lifetime::Lasting : Lifetime::Own;
+}
+
+/// "/name/ offset size", or empty.
+std::string placeInCommon(const Symbol& symbol) {
+  const Symbol* block = semantics::FindCommonBlockContaining(symbol);
+  return block ? "/" + block->name().ToString() + "/ " + std::to_string(symbol.offset()) + " " +
+                     std::to_string(symbol.size())
+               : "";
+}
+
+/// Whether it shares storage with one of `places`, other than as that very array.
+bool straddles(const Symbol& symbol, const std::set<std::string>& places) {
+  const std::string own = placeInCommon(symbol);
+  return std::any_of(places.begin(), places.end(), [&](const std::string& place) {
+    std::string block;
+    std::size_t offset = 0;
+    std::size_t size = 0;
+    std::istringstream(place) >> block >> offset >> size;
+    return own.rfind(block, 0) == 0 && (own != place || symbol.Rank() == 0) &&
+           offset < symbol.offset() + symbol.size() && symbol.offset() < offset + size;
+  });
 }
 
 /// Null if it can be mapped.
@@ -416,8 +438,8 @@ void Mappings::map(const Key& key, std::size_t offset) {
 }
 
 void Mappings::publish(const Symbol& array, const Axes& axes) {
-  if (const Symbol* block = semantics::FindCommonBlockContaining(array))
-    view.facts.push_back(hpf::commonBlockFact(block->name().ToString()));
+  if (semantics::FindCommonBlockContaining(array))
+    view.facts.push_back(hpf::commonBlockFact(placeInCommon(array)));
   if (array.owner().IsModule())
     view.facts.push_back(hpf::moduleArrayFact(
         trueName(array), array.Rank(), restricted(axes, [](const std::string& text) {
@@ -433,8 +455,7 @@ bool Mappings::isWatched(const Symbol& array) const {
   if (!array.has<semantics::ObjectEntityDetails>() || array.owner().IsDerivedType() ||
       semantics::IsNamedConstant(array))
     return false;
-  const Symbol* block = semantics::FindCommonBlockContaining(array);
-  return mapped.count(&array) != 0 || (block && facts.commonBlocks.count(block->name().ToString()) != 0) ||
+  return mapped.count(&array) != 0 || facts.commonBlocks.count(placeInCommon(array)) != 0 ||
          (array.owner().IsModule() && facts.moduleArrays.count({trueName(array), array.Rank()}) != 0) ||
          (positionOf(array) >= 0 && takesSpread(*array.owner().symbol(), positionOf(array)));
 }
@@ -467,6 +488,8 @@ const ir::Placement* Mappings::placementOf(const Symbol& symbol, const Scope& sc
                : nullptr;
     root = root ? &root->GetUltimate() : nullptr;
   }
+  if (distributes && root && straddles(*root, facts.commonBlocks))
+    view.whyNotDistributable = "`" + trueName(*root) + "` lies over a mapped array in COMMON";
   if (!distributes || !root || root->Rank() == 0 || !isWatched(*root))
     return nullptr;
   const auto key = std::make_pair(&array, &scope);

@@ -3,8 +3,10 @@
 
 #include "flang/Parser/parse-tree-visitor.h"
 #include "flang/Parser/tools.h"
+#include "flang/Semantics/tools.h"
 
 #include <algorithm>
+#include <regex>
 
 namespace narabi::fortran {
 
@@ -56,6 +58,19 @@ bool isPlainElement(const parser::Designator& designator) {
   };
   const parser::ArrayElement* element = elementOf(designator);
   return element && std::all_of(element->subscripts.begin(), element->subscripts.end(), isPlain);
+}
+
+/// Whether `bound` depends on the contents of an array that may be spread, which nothing can fetch in time.
+bool readsSpread(const semantics::Bound& bound, const semantics::Scope& scope, Mappings& mappings) {
+  if (!bound.GetExplicit())
+    return false;
+  const std::string text = bound.GetExplicit()->AsFortran();
+  for (const Symbol& symbol : evaluate::CollectSymbols(*bound.GetExplicit()))
+    if (mappings.placementOf(symbol, scope) &&
+        std::regex_search(std::regex_replace(text, std::regex(R"((size|[lu]bound)\(\w+)"), ""),
+                          std::regex("\\b" + symbol.name().ToString() + "\\b")))
+      return true;
+  return false;
 }
 
 class NeedFinder {
@@ -115,7 +130,10 @@ public:
   void Post(const parser::ReadStmt& /*statement*/) { open.back().hasOwnIndices = true; }
 
   bool Pre(const parser::AssignmentStmt& statement) {
-    served.insert(alternative<parser::Designator>(std::get<parser::Variable>(statement.t).u));
+    const auto* typed = statement.typedAssignment ? &statement.typedAssignment->v : nullptr;
+    const bool isCall = !typed || !*typed || std::holds_alternative<evaluate::ProcedureRef>((*typed)->u);
+    if (!isCall)
+      served.insert(alternative<parser::Designator>(std::get<parser::Variable>(statement.t).u));
     return true;
   }
 
@@ -176,6 +194,23 @@ public:
         (hasFrame && alternative<parser::ReturnStmt>(action.statement.u)))
       view.unfoldings.push_back({ir::Unfolding::Kind::LogicalIf, touch.extent.begin, map.begin(action.source),
                                  touch.extent.end, touch.location});
+    return true;
+  }
+
+  /// Needs are met before the whole construct.
+  bool Pre(const parser::IfConstruct& construct) {
+    const auto callsUsers = [](const Contents& test) {
+      return std::any_of(test.calls.begin(), test.calls.end(),
+                         [](const auto* call) { return !intrinsicCalled(*call); });
+    };
+    bool hasCalled = callsUsers(contentsOf(inner(std::get<1>(std::get<0>(construct.t).statement.t))));
+    for (const auto& other : std::get<2>(construct.t)) {
+      const Contents test = contentsOf(inner(std::get<0>(std::get<0>(other.t).statement.t)));
+      if (hasCalled && watches(test))
+        view.whyNotDistributable =
+            "an ELSE IF in `" + procedure + "` reads a mapped array after a function has run";
+      hasCalled = hasCalled || callsUsers(test);
+    }
     return true;
   }
 
@@ -249,8 +284,14 @@ private:
       served.insert(&actual);
     } else if (isIntrinsic && called->name() == "random_number") {
       takeSpread(actual);
-    } else if (called && !isIntrinsic && isBareName(actual) && mappings.takesSpread(*called, position)) {
-      takeSpread(actual);
+    } else if (called && !isIntrinsic && isBareName(actual) && placementOf(actual) &&
+               mappings.takesSpread(*called, position)) {
+      // A dummy that came whole is written again when its procedure ends, and it may be a constant.
+      const Symbol& array = parser::GetFirstName(actual).symbol->GetUltimate();
+      if (semantics::IsDummy(array) && !semantics::IsIntentOut(array) && !semantics::IsIntentInOut(array))
+        served.insert(&actual);
+      else
+        takeSpread(actual);
       mayBeCopied(actual);
     } else if (!isIntrinsic && !(dummy && dummy->Rank() == 0)) {
       // Through an element, an array dummy reaches all that follows.
@@ -310,6 +351,11 @@ private:
 void findNeeds(const parser::Block& body, parser::CharBlock end, const std::string& procedure,
                const semantics::Scope& scope, const SourceMap& map, Mappings& mappings, Variables& variables,
                const StatementFunctions& functions, ir::ClusterView& view) {
+  for (const auto& [name, symbol] : scope)
+    if (const auto* object = symbol->detailsIf<semantics::ObjectEntityDetails>())
+      for (const semantics::ShapeSpec& bounds : object->shape())
+        if (readsSpread(bounds.lbound(), scope, mappings) || readsSpread(bounds.ubound(), scope, mappings))
+          view.whyNotDistributable = "the bounds of `" + name.ToString() + "` read a mapped array";
   NeedFinder finder(procedure, scope, map, mappings, variables, functions, view);
   parser::Walk(body, finder);
   if (finder.started)

@@ -226,7 +226,7 @@ private:
     const bool plainCalls =
         std::all_of(contents.calls.begin(), contents.calls.end(), [](const parser::Expr* call) {
           const Symbol* called = intrinsicCalled(*call);
-          return called && called->name() != "merge" && isKnownIntrinsic(called->name().ToString());
+          return called && called->name() != "merge";
         });
     if (!evaluatesAll || !plainCalls || contents.hasImpliedLoop || !site.extent)
       return result;

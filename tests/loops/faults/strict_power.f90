@@ -1,4 +1,5 @@
-! RUN: %compare %s --quick -w
+! RUN: %scratch && gfortran -O2 %s && ./a.out > expected
+! RUN: %narabi -O2 --fp=strict %s && ./a.out | cmp - expected
 ! gfortran sees the value of an integer exponent.
 program p
   real(8) :: a(100000), b(100000)
