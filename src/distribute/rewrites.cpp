@@ -89,7 +89,8 @@ Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter) {
   Loop outer = *statement->as<Loop>();
   const auto isLoop = [](const Stmt& each) { return each->as<Loop>() != nullptr; };
   const auto found = std::ranges::find_if(outer.body, isLoop);
-  if (found == outer.body.end() || !isNumber(outer.step, 1))
+  // A sum that nothing follows can be shared as it stands.
+  if (found == outer.body.end() || found + 1 == outer.body.end() || !isNumber(outer.step, 1))
     return {};
   const Loop& inner = *(*found)->as<Loop>();
   const VarSet live = analysis::liveAfterEach(

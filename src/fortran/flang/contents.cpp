@@ -3,6 +3,8 @@
 
 #include "flang/Parser/parse-tree-visitor.h"
 
+#include <cstring>
+
 namespace narabi::fortran {
 namespace {
 
@@ -11,8 +13,14 @@ struct Collector {
   template <class T> void Post(const T& /*node*/) {}
 
   template <class T> bool Pre(const parser::Statement<T>& statement) {
-    if (!statement.source.empty())
+    if (!statement.source.empty()) {
       found.statements.push_back(statement.source);
+    } else if (statement.label && !found.statements.empty()) {
+      // Flang turns `10 end do` into a CONTINUE with no place. It is the next in the cooked text.
+      const char* next = found.statements.back().end();
+      next += std::strspn(next, "\n; ");
+      found.statements.emplace_back(next, std::strcspn(next, "\n;"));
+    }
     if (statement.label)
       found.labels.push_back(static_cast<std::int64_t>(*statement.label));
     return true;

@@ -453,7 +453,7 @@ void Mappings::publish(const Symbol& array, const Axes& axes) {
 
 bool Mappings::isWatched(const Symbol& array) const {
   if (!array.has<semantics::ObjectEntityDetails>() || array.owner().IsDerivedType() ||
-      semantics::IsNamedConstant(array))
+      semantics::IsNamedConstant(array) || !lowerType(evaluate::DynamicType::From(array)))
     return false;
   return mapped.count(&array) != 0 || facts.commonBlocks.count(placeInCommon(array)) != 0 ||
          (array.owner().IsModule() && facts.moduleArrays.count({trueName(array), array.Rank()}) != 0) ||

@@ -210,6 +210,7 @@ public:
         view.whyNotDistributable =
             "an ELSE IF in `" + procedure + "` reads a mapped array after a function has run";
       hasCalled = hasCalled || callsUsers(test);
+      open.back().hasOwnIndices = open.back().hasOwnIndices || watches(test);
     }
     return true;
   }
@@ -219,7 +220,11 @@ public:
     const auto& control = loop.GetLoopControl();
     const auto* test = control ? std::get_if<parser::ScalarLogicalExpr>(&control->u) : nullptr;
     const bool testsArrays = test && watches(contentsOf(inner(*test)));
-    const bool lacksEndDo = footer.source.empty();
+    // Flang also invents the END DO of a labelled loop that ends with one.
+    const std::vector<parser::CharBlock> statements = contentsOf(body).statements;
+    const bool lacksEndDo =
+        footer.source.empty() && !statements.empty() &&
+        !std::regex_search(statements.back().ToString(), std::regex(R"(^[\d ]*end ?do( ?\w+)? *$)"));
     if (loop.IsDoConcurrent() ||
         !(testsArrays || (lacksEndDo && (hasFrame || watches(contentsOf(body)) || inUnfolded()))))
       return true;

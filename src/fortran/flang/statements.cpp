@@ -90,6 +90,8 @@ private:
     if ((!executable && !alternative<parser::ErrorRecovery>(construct.u)) ||
         (executable && alternative<parser::CompilerDirective>(executable->u)))
       return {};
+    if (executable && contents.statements.empty() && contents.labels.size() == 1)
+      return label(contents.labels.front(), {});
     if (!executable || contents.statements.empty())
       return {opaque({"it holds a directive", ""}, contents, {}, false)};
 
