@@ -120,12 +120,14 @@ private:
     const bool isPlain = array->layout == Variable::Layout::Contiguous || array->spelling.size() == 1;
     if (!hasKnownSize(array) || !isPlain)
       throw Refusal{quote(array) + " is written, and its extent is not known or not contiguous"};
-    if (!isMapped(array) && array->sharing > Variable::Sharing::Argument &&
-        std::ranges::any_of(nest.references, [&](const Reference& other) {
-          return other.array() != array && !other.array()->placement &&
-                 (other.array()->sharing > Variable::Sharing::Argument ||
-                  array->sharing == Variable::Sharing::Anything);
-        }))
+    const auto mayOverlap = [&](Var other) {
+      const auto [less, more] = std::minmax(array->sharing, other->sharing);
+      return other != array && other->origin == Variable::Origin::User && !other->local &&
+             (less > Variable::Sharing::Argument ||
+              (more == Variable::Sharing::Anything && !array->placement && !other->placement &&
+               other->isArray()));
+    };
+    if (!isMapped(array) && std::ranges::any_of(variablesOf({nest.levels[0].statement}), mayOverlap))
       throw Refusal{quote(array) + " is written, and may share its storage with another array"};
     if (std::ranges::all_of(result.levels, [&](int level) { return territoryOf(array, level).has_value(); }))
       return;
@@ -259,6 +261,10 @@ private:
     }
     const analysis::Iteration& iteration = analysis::iterationOf(outermost);
     result.scalars = analysis::findRecurrences(iteration.next, iteration.observed, live);
+    // With a stride, the last rank's range may hold no iteration.
+    if (std::abs(integerValue(nest.levels[0].loop().step).value_or(0)) != 1 || !nest.levels[0].indices)
+      for (const auto& [variable, value] : std::exchange(result.scalars.lastValues, {}))
+        result.scalars.folds.push_back({.kind = Fold::Kind::Last, .state = {variable}});
     for (const auto& [variable, step] : iteration.inductions)
       result.scalars.folds.push_back({.kind = Fold::Kind::Serial, .state = {variable}});
 

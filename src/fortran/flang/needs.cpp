@@ -61,7 +61,8 @@ bool isPlainElement(const parser::Designator& designator) {
 }
 
 /// Whether `bound` depends on the contents of an array that may be spread, which nothing can fetch in time.
-bool readsSpread(const semantics::Bound& bound, const semantics::Scope& scope, Mappings& mappings) {
+template <class Bound>
+bool readsSpread(const Bound& bound, const semantics::Scope& scope, Mappings& mappings) {
   if (!bound.GetExplicit())
     return false;
   const std::string text = bound.GetExplicit()->AsFortran();
@@ -356,11 +357,19 @@ private:
 void findNeeds(const parser::Block& body, parser::CharBlock end, const std::string& procedure,
                const semantics::Scope& scope, const SourceMap& map, Mappings& mappings, Variables& variables,
                const StatementFunctions& functions, ir::ClusterView& view) {
-  for (const auto& [name, symbol] : scope)
-    if (const auto* object = symbol->detailsIf<semantics::ObjectEntityDetails>())
-      for (const semantics::ShapeSpec& bounds : object->shape())
-        if (readsSpread(bounds.lbound(), scope, mappings) || readsSpread(bounds.ubound(), scope, mappings))
-          view.whyNotDistributable = "the bounds of `" + name.ToString() + "` read a mapped array";
+  for (const auto& [name, symbol] : scope) {
+    const auto* object = symbol->detailsIf<semantics::ObjectEntityDetails>();
+    if (!object)
+      continue;
+    const semantics::DeclTypeSpec* type = object->type();
+    bool reads = type && type->category() == semantics::DeclTypeSpec::Character &&
+                 readsSpread(type->characterTypeSpec().length(), scope, mappings);
+    for (const semantics::ShapeSpec& bounds : object->shape())
+      reads = reads || readsSpread(bounds.lbound(), scope, mappings) ||
+              readsSpread(bounds.ubound(), scope, mappings);
+    if (reads)
+      view.whyNotDistributable = "the declaration of `" + name.ToString() + "` reads a mapped array";
+  }
   NeedFinder finder(procedure, scope, map, mappings, variables, functions, view);
   parser::Walk(body, finder);
   if (finder.started)
