@@ -1,4 +1,4 @@
-# gfortran links this archive into users' programs, so it may need only libc, libm and libgomp.
+# gfortran links this archive into users' programs, so it may need only libc, libm, libgomp and libgfortran.
 add_library(narabi_rt_options INTERFACE)
 target_include_directories(narabi_rt_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(

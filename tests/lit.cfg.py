@@ -42,7 +42,10 @@ def script(name):
 
 
 config.substitutions += [
-    ("%project", '%scratch && split-file "%s" "%t/work" && cd "%t/work" && { cp "%S"/Inputs/* . 2>/dev/null || true; }'),
+    (
+        "%project",
+        '%scratch && split-file "%s" "%t/work" && cd "%t/work" && { cp "%S"/Inputs/* . 2>/dev/null || true; }',
+    ),
     (
         "%scratch",
         'rm -rf "%t" && mkdir -p "%t/work" "%t/tmp" && cd "%t/work" && '

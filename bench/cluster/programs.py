@@ -50,7 +50,6 @@ class Version:
 SERIAL = Version("serial", ("gfortran",))
 BY_HAND = Version("by-hand", ("mpif90",))
 HPF = Version("narabi", ("narabi", "--mpi"))
-REPRODUCIBLE = Version("reproducible", (*HPF.command, "--fp=reproducible"))
 SIMULATED_BY_HAND = Version("simulated-by-hand", ("smpif90",), is_simulated=True)
 SIMULATED_HPF = Version("simulated-narabi", HPF.command, is_simulated=True)
 

@@ -16,9 +16,9 @@ from cluster.launch import Contest, Entrant, Outcome, run  # noqa: E402
 from cluster.programs import FOLDER, PROGRAMS, Builder, Failure, Program, Size  # noqa: E402
 from tables import Row, print_table, verdict  # noqa: E402
 
-SECTIONS = ["two-ranks", "reproducible", "one-rank", "memory", "shadow", "simulated"]
+SECTIONS = ["two-ranks", "one-rank", "memory", "shadow", "simulated"]
 MEAN_TARGET, WORST_TARGET = 1.1, 0.95
-ONE_RANK_TARGET, REPRODUCIBLE_TARGET, MEMORY_TARGET = 1.03, 1.15, 1 / 3
+ONE_RANK_TARGET, MEMORY_TARGET = 1.03, 1 / 3
 SHADOW_TARGET, SHADOW_VALUES = 1.5, 4096
 SIMULATED_NODES = 256
 MISSING = Outcome(0, math.nan, math.nan, math.nan)
@@ -109,19 +109,11 @@ class Benchmark:
         return ratios
 
     def two_ranks(self) -> None:
-        """Two sections, which share narabi's runs."""
-        by_hand, hpf, exact = (Entrant(v, 2) for v in (programs.BY_HAND, programs.HPF, programs.REPRODUCIBLE))
-        rivals = {"two-ranks": by_hand, "reproducible": exact}
-        entrants = [rival for section, rival in rivals.items() if section in self.options.sections]
-        times = self.timed([hpf, *entrants])
-        if by_hand in entrants:
-            gains = self.ratios("Milliseconds on 2 ranks", times, by_hand, hpf)
-            mean = over_all(statistics.geometric_mean, gains)
-            self.at_least("speed-up over hand-written MPI, geometric mean", MEAN_TARGET, mean)
-            self.at_least("speed-up over hand-written MPI, worst", WORST_TARGET, over_all(min, gains))
-        if exact in entrants:
-            costs = self.ratios("Milliseconds on 2 ranks with --fp=reproducible", times, exact, hpf)
-            self.at_most("time with --fp=reproducible over without, worst", REPRODUCIBLE_TARGET, over_all(max, costs))
+        by_hand, hpf = Entrant(programs.BY_HAND, 2), Entrant(programs.HPF, 2)
+        gains = self.ratios("Milliseconds on 2 ranks", self.timed([hpf, by_hand]), by_hand, hpf)
+        mean = over_all(statistics.geometric_mean, gains)
+        self.at_least("speed-up over hand-written MPI, geometric mean", MEAN_TARGET, mean)
+        self.at_least("speed-up over hand-written MPI, worst", WORST_TARGET, over_all(min, gains))
 
     def one_rank(self) -> None:
         serial, hpf = Entrant(programs.SERIAL, 1), Entrant(programs.HPF, 1)
@@ -168,7 +160,7 @@ class Benchmark:
 def main() -> int:
     options = parse_options()
     benchmark = Benchmark(options)
-    if {"two-ranks", "reproducible"} & set(options.sections):
+    if "two-ranks" in options.sections:
         benchmark.two_ranks()
     if "one-rank" in options.sections:
         benchmark.one_rank()

@@ -33,7 +33,9 @@ public:
 
   /// Whether the ranks share any of it.
   bool share(const VarSet& liveAfter) {
-    body = translate(optimize::flatten({site}), liveAfter, true);
+    const Block flat = optimize::flatten({site});
+    written = writtenBy(flat);
+    body = translate(flat, liveAfter, true);
     return !decision.techniques.empty() && !isUnfaithful;
   }
 
@@ -100,8 +102,9 @@ private:
     const Nest nest(statement);
     std::string obstacle;
     const auto found = cold ? std::nullopt : partition(nest, live, settings, obstacle);
-    const VarSet written = writtenBy({site});
-    if (found && std::ranges::none_of(found->conditions, [&](Expr e) { return mentionsAny(e, written); }) &&
+    // Conditions are tested before the statement runs.
+    const auto isUnset = [&](Expr condition) { return mentionsAny(condition, written); };
+    if (found && std::ranges::none_of(found->conditions, isUnset) &&
         (found->order == Partition::Order::ReadsFirst || !hasInnerTemporary(nest))) {
       conditions.insert(conditions.end(), found->conditions.begin(), found->conditions.end());
       described.merge(arraysOf(writtenBy({statement})));
@@ -164,6 +167,7 @@ private:
   std::int64_t& nextId;
   Block body;
   std::vector<Expr> conditions;
+  VarSet written;
   VarSet described;
   bool isUnfaithful = false; ///< `body` holds loops that do not mean what their array statement does.
 };

@@ -1,5 +1,6 @@
-"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [FLAGS...]: checks a cluster program against gfortran's.
+"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [FLAGS...]
 
+Checks a cluster program against gfortran's.
 It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
 --quick runs only the last.
 --messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
@@ -17,7 +18,7 @@ from compare import output_of, require_agreement
 
 OPEN_MPI = ["mpirun.openmpi", "--oversubscribe", "--mca", "mpi_yield_when_idle", "1"]
 RUNS = {
-    "openmpi": [(OPEN_MPI, ranks, window) for ranks, window in ((1, "on"), (2, "on"), (3, "off"), (4, "on"), (7, "on"))],
+    "openmpi": [(OPEN_MPI, ranks, "off" if ranks == 3 else "on") for ranks in (1, 2, 3, 4, 7)],
     "mpich": [(["mpirun.mpich"], 3, "on")],
 }
 ENVIRONMENT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1", "NARABI_MESSAGES": "1"}

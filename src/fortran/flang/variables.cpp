@@ -296,9 +296,15 @@ bool Variables::isLocal(const Symbol& symbol) const {
 }
 
 ir::Expr Variables::capture(const std::string& text, const std::string& name, ir::Type type, ir::Var about) {
-  // The same words can mean different things in different BLOCK constructs, but each is evaluated in place.
-  ir::Var& variable = captures[text + "/" + std::to_string(type.kind) + std::to_string(int(type.category)) +
-                               (about ? identify(about->selectors) : "")];
+  // The same words can mean different things in different constructs. Each is evaluated in place, but what
+  // must hold first may differ.
+  std::string key = text + "/" + std::to_string(type.kind) + std::to_string(int(type.category));
+  if (about) {
+    key += identify(about->selectors) + (about->fragile ? "?" : "");
+    for (const std::string& test : about->availability)
+      key += test;
+  }
+  ir::Var& variable = captures[key];
   if (!variable) {
     ir::Variable captured;
     captured.name = name;
