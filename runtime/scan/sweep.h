@@ -221,7 +221,7 @@ private:
     };
     form.specialise([&]() NARABI_LAMBDA {
       step(std::true_type());
-      while (row != stop)
+      while (row != stop) // NOLINT(bugprone-infinite-loop): `step` moves `row`.
         step(std::false_type());
     });
 

@@ -205,12 +205,11 @@ private:
           placed, [&](const Store& one) { return one.element->variable == dependence.earlier->array(); });
       if (store == placed.end() || (dependence.isAnti() && dependence.later->element == store->element)) {
         rest.push_back(dependence);
-      } else if (dependence.earlier->element != store->element) {
+      } else if (dependence.earlier->element != store->element ||
+                 (!dependence.isFlow() && dependence.later->element != store->element)) {
         return false;
       } else if (dependence.isFlow()) {
         conditions.push_back(staysBehind(*store, *dependence.later));
-      } else if (dependence.later->element != store->element) {
-        return false;
       }
     }
     if (std::ranges::find(conditions, nullptr) != conditions.end())

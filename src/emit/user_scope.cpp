@@ -10,6 +10,7 @@ namespace {
 
 std::string declarationOf(Var variable, const std::string& name) {
   std::vector<std::string> bounds;
+  bounds.reserve(variable->dimensions.size());
   for (const auto& [lower, upper] : variable->dimensions)
     bounds.push_back(
         !variable->isScratch ? std::to_string(lower->integer) + ":" + std::to_string(upper->integer) : ":");

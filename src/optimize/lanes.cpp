@@ -114,6 +114,7 @@ public:
 private:
   void chooseWidth() {
     std::vector<Expr> values;
+    values.reserve(job.folds.size() + job.stores.size());
     for (const Fold& fold : job.folds)
       values.push_back(fold.term ? fold.term : fold.mask);
     for (const Store& store : job.stores)

@@ -28,7 +28,7 @@ template <class T, class... Alternatives> const T* alternative(const std::varian
 
 /// The expression inside wrappers such as Scalar and Integer.
 inline const parser::Expr& inner(const parser::Expr& expr) {
-  return expr;
+  return expr; // NOLINT(bugprone-return-const-ref-from-parameter): the parse tree owns it.
 }
 inline const parser::Expr& inner(const Fortran::common::Indirection<parser::Expr>& expr) {
   return expr.value();

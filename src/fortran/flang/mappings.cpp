@@ -412,6 +412,8 @@ void Mappings::map(const Key& key, std::size_t offset) {
     return;
   if (!symbol && alignments.count(key) != 0)
     return complain(offset, "`" + key.second + "` is not declared", true);
+  if (!symbol && templates.count(key) == 0)
+    return complain(offset, "`" + key.second + "` is not declared by this program unit, so it is not mapped");
   const Axes axes = restricted(axesOf(key, 0), [](const std::string&) { return true; });
   const Symbol* unit = key.first->symbol();
   const auto* subprogram = unit ? unit->detailsIf<semantics::SubprogramDetails>() : nullptr;
