@@ -26,7 +26,9 @@ enum NarabiLifetime : int64_t {
 
 /// In a request, this is followed by `rank` NarabiDimension and then `axes` NarabiAxis.
 struct NarabiArray {
-  int64_t address; ///< Of the first element. The array is contiguous.
+  /// Of the first element. The array is contiguous. If it is a section of a spread array, it keeps that
+  /// array's owners, whatever its axes.
+  int64_t address;
   int64_t elementBytes;
   int64_t lifetime;
   int64_t rank;
@@ -58,6 +60,9 @@ enum NarabiMode : int64_t {
   /// mapping.
   NarabiWrite,
   NarabiOverwrite, ///< The same, but surely writes all of its box and reads none of it.
+  /// Reads and writes. Ranks' boxes are the same or disjoint, and ranks with the same one take turns, in a
+  /// pipeline. It is its array's only access.
+  NarabiUpdateInTurn,
   /// Only adds to elements, in boxes that may be the same on several ranks. It is its array's only access.
   NarabiAddInteger,
   NarabiAddReal4, ///< Also complex, as is the next.
@@ -84,6 +89,12 @@ struct NarabiPartition {
   int64_t direction;       ///< 1 or -1: the order in which the loop takes them.
 };
 
+enum NarabiRunning : int64_t {
+  NarabiInOrder,    ///< A rank runs its iterations in one piece, or in a pipeline's strips.
+  NarabiEverywhere, ///< There is no home and no partition, and every rank runs all of it. It only reads.
+  NarabiInAnyOrder, ///< A rank may first run the iterations that need no message, while messages travel.
+};
+
 /// A request is this, its partitions, its arrays, and its accesses.
 ///
 /// Access 0 is the home: its array has a mapping, and an iteration runs on the owner of the home's `least`
@@ -91,14 +102,14 @@ struct NarabiPartition {
 struct NarabiNest {
   int64_t site; ///< Identifies the statement, for caches and counts.
   int64_t partitions, arrays, accesses;
-  int64_t everywhere; ///< 1: there is no home and no partition, and every rank runs all of it. It only reads.
+  int64_t running;
   /// In a pipeline, a partition that may be cut into strips, so that later ranks start sooner; or -1.
   int64_t stripped;
 };
 
 /// Fetches what the nest reads and the rank lacks. Mapped arrays that it writes become spread, by the mapping
-/// given here. `strips` receives how often to call narabi_next_strip: 0 on a rank with no iterations, and
-/// otherwise 1 except in a pipeline. Nests do not nest. One that runs everywhere needs no further call.
+/// given here. `strips` receives how often to call narabi_next_strip, which is 0 on a rank with no
+/// iterations. Nests do not nest. One that runs everywhere needs no further call.
 void narabi_begin_nest(const int64_t* request, int64_t* strips);
 
 /// Passes on what the last strip wrote, waits for what this one reads, and gives its least and greatest index
@@ -111,11 +122,24 @@ void narabi_end_nest();
 
 // The scalars of the latest nest. `scalars` holds `count` pairs of an address and a size in bytes.
 
-/// After narabi_end_nest: exchanges the scalars of all ranks that had iterations, and says how many those
-/// are.
-void narabi_share(const int64_t* count, const int64_t* scalars, int64_t* shares);
+/// How many ranks have iterations, and this rank's place among them in the order of their first, or -1.
+void narabi_find_place(int64_t* ranks, int64_t* place);
+
+/// Keeps this rank's share of the scalars, for the next exchange. Every rank calls this.
+void narabi_offer_share(const int64_t* count, const int64_t* scalars);
+/// Turns to the oldest offer that has not had its turn, and says how many ranks had iterations in its nest.
+/// One collective exchanges all the offers that wait, and all must have their turn before the next is made.
+void narabi_collect_shares(int64_t* shares);
 /// Gives the scalars the values of one share, counted from 0 in the order of the ranks' first iterations.
 void narabi_take_share(const int64_t* count, const int64_t* scalars, const int64_t* share);
+
+/// After narabi_end_nest, on every rank: gives the scalars the result of the ranks before this one in a
+/// wavefront. The first keeps its own.
+void narabi_receive_so_far(const int64_t* count, const int64_t* scalars);
+/// Hands the result on. Unless it `suffices`, waits for a later rank's that does, or for the last rank's, and
+/// gives the scalars that.
+void narabi_pass_so_far(const int64_t* count, const int64_t* scalars, const int64_t* suffices);
+
 /// In a nest with one partition and no strips, after narabi_next_strip: gives the scalars the values that the
 /// rank with the iterations just before passes on. The first such rank keeps its own.
 void narabi_receive_scalars(const int64_t* count, const int64_t* scalars);

@@ -5,7 +5,7 @@
 namespace narabi::cluster {
 namespace {
 
-Access readAccess(int64_t mode, const ArrayWords& array, const int64_t*& words) {
+Access readAccess(int64_t mode, const ArrayWords& array, const Box& window, const int64_t*& words) {
   Access access{static_cast<NarabiMode>(mode)};
   access.subscripts.reserve(array.rank());
   unsigned usedPartitions = 0;
@@ -23,7 +23,11 @@ Access readAccess(int64_t mode, const ArrayWords& array, const int64_t*& words) 
     }
     access.subscripts.push_back(subscript);
   }
-  access.subscripts.resize(array.rank(), {.partition = -1});
+  access.subscripts.resize(window.rank(), {.partition = -1});
+  for (size_t d = 0; d < window.rank(); ++d) {
+    access.subscripts[d].least += window[d].first;
+    access.subscripts[d].greatest += window[d].first;
+  }
   return access;
 }
 
@@ -47,24 +51,35 @@ void addExactly(std::vector<Access>& accesses, Access access) {
   }
 }
 
-/// The iterations whose home element, clamped to the array, lies in `part`.
-std::optional<Box> iterationsOn(const Box& part, const Box& bounds, const Access& home, Box iterations) {
+} // namespace
+
+std::optional<Box> iterationsOn(const Box& part, const Box& bounds, const Access& access, Box iterations) {
   if (part.empty())
     return std::nullopt;
   for (size_t d = 0; d < part.rank(); ++d) {
-    const NarabiSubscript& subscript = home.subscripts[d];
+    const NarabiSubscript& subscript = access.subscripts[d];
     Span once{0, 0};
     Span& range = subscript.partition < 0 ? once : iterations[subscript.partition];
-    range.clipImage(subscript.coefficient, subscript.least,
-                    part[d].first == 0 ? -2 * Unbounded : part[d].first,
-                    part[d].last == bounds[d].last ? 2 * Unbounded : part[d].last);
+    range.clipImage(subscript.coefficient, 0,
+                    part[d].first == 0 ? -2 * Unbounded : part[d].first - subscript.least,
+                    part[d].last == bounds[d].last ? 2 * Unbounded : part[d].last - subscript.greatest);
     if (range.empty())
       return std::nullopt;
   }
   return iterations;
 }
 
-} // namespace
+NestArray::NestArray(const ArrayWords& words, Known known)
+    : known(std::move(known)), geometry(words.geometry()), window(geometry.bounds) {
+  const auto& owners = this->known.state.owners;
+  if (!owners || words.has(owners->geometry))
+    return;
+  mapping = owners;
+  geometry = owners->geometry;
+  window = geometry.elementAt(this->known.offset);
+  for (size_t d = 0; d < words.rank(); ++d)
+    window[d].last += words.extent(d) - 1;
+}
 
 bool NestArray::isWritten() const {
   return std::ranges::any_of(accesses, [](const Access& access) { return access.stores() || access.adds(); });
@@ -84,14 +99,16 @@ Box NestArray::touched(const Access& access, const Box& iterations) const {
       span.last += coefficient * (coefficient > 0 ? range.last : range.first);
       span.step = least == greatest ? std::abs(coefficient) : 1;
     }
-    span.clip(0, geometry.bounds[d].last);
+    span.clip(window[d].first, window[d].last);
   }
   return box;
 }
 
-Nest::Nest(const int64_t* request) {
+Nest::Nest(const int64_t* request, std::span<const Known> known) {
   const NarabiNest& header = take<NarabiNest>(request).front();
   stripped = header.stripped;
+  inAnyOrder = header.running == NarabiInAnyOrder;
+  const bool everywhere = header.running == NarabiEverywhere;
   const auto loops = take<NarabiPartition>(request, header.partitions);
   partitions.assign(loops.begin(), loops.end());
   allIterations = Box(loops.size());
@@ -102,21 +119,32 @@ Nest::Nest(const int64_t* request) {
   words.reserve(header.arrays);
   arrays.reserve(header.arrays);
   for (int64_t index = 0; index < header.arrays; ++index)
-    arrays.push_back({words.emplace_back(request).geometry()});
+    arrays.emplace_back(words.emplace_back(request), known[index]);
 
-  if (header.everywhere)
+  if (everywhere)
     iterations.assign(size(), allIterations);
   for (int64_t index = 0; index < header.accesses; ++index) {
     const auto [which, mode] = take<NarabiAccess>(request).front();
     NestArray& array = arrays[which];
-    Access access = readAccess(mode, words[which], request);
-    const bool isHome = index == 0 && !header.everywhere;
+    Access access = readAccess(mode, words[which], array.window, request);
+    const bool isHome = index == 0 && !everywhere;
     if ((isHome || access.stores() || access.adds()) && !array.mapping && !words[which].axes.empty())
       array.mapping = ownershipOf(words[which]);
     if (isHome)
       shareIterations(array, access);
     addExactly(array.accesses, std::move(access));
   }
+}
+
+std::pair<int, int> Nest::turnsAround(int runner, const NestArray& array) const {
+  const auto boxOf = [&](int one) { return array.touched(array.accesses.front(), *iterations[one]); };
+  const Box own = boxOf(runner);
+  const auto nearest = [&](auto from, auto to) {
+    const auto found = std::find_if(std::next(std::find(from, to, runner)), to,
+                                    [&](int other) { return !boxOf(other).within(own).empty(); });
+    return found == to ? -1 : *found;
+  };
+  return {nearest(active.rbegin(), active.rend()), nearest(active.begin(), active.end())};
 }
 
 void Nest::shareIterations(const NestArray& home, const Access& access) {
@@ -128,9 +156,12 @@ void Nest::shareIterations(const NestArray& home, const Access& access) {
     active = {0};
     return;
   }
+  Access least = access;
+  for (NarabiSubscript& subscript : least.subscripts)
+    subscript.greatest = subscript.least;
   active.reserve(size());
   for (int owner = 0; owner < size(); ++owner) {
-    iterations[owner] = iterationsOn(home.mapping->parts[owner], home.geometry.bounds, access, allIterations);
+    iterations[owner] = iterationsOn(home.mapping->parts[owner], home.geometry.bounds, least, allIterations);
     if (iterations[owner])
       active.push_back(owner);
   }

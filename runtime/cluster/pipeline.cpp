@@ -7,7 +7,7 @@ namespace narabi::cluster {
 namespace {
 
 bool readsNew(const Access& access) {
-  return access.mode == NarabiReadNew;
+  return access.mode == NarabiReadNew || access.mode == NarabiUpdateInTurn;
 }
 
 /// The same on all ranks.
@@ -62,6 +62,9 @@ private:
   /// its own strip of the same number.
   void connect(int index, int writer, int reader) {
     const NestArray& array = nest.arrays[index];
+    if (!array.accesses.empty() && array.accesses.front().mode == NarabiUpdateInTurn &&
+        nest.turnsAround(writer, array).second != reader)
+      return;
     std::vector<std::pair<const Access*, Box>> flows;
     for (const Access& read : array.accesses) {
       if (!readsNew(read))
@@ -96,6 +99,29 @@ void planStrips(const Nest& nest, Plan& plan) {
     Pipeline(nest, plan).build();
   else
     plan.strips = {*nest.iterations[rank()]};
+}
+
+void planWavefront(const Nest& nest, Plan& plan) {
+  // On a grid, the ranks of one diagonal finish together.
+  const auto diagonalOf = [&](int runner) {
+    double diagonal = 0;
+    for (size_t loop = 0; loop < nest.partitions.size(); ++loop) {
+      const Span& own = (*nest.iterations[runner])[loop];
+      const Span& middle = (*nest.iterations[nest.active[nest.active.size() / 2]])[loop];
+      diagonal += static_cast<double>(own.first * nest.partitions[loop].direction) /
+                  static_cast<double>(middle.count());
+    }
+    return diagonal;
+  };
+  std::vector<int> order = nest.active;
+  std::ranges::sort(order, {}, [&](int runner) { return std::pair(diagonalOf(runner), runner); });
+  for (int idle = 0; idle < size(); ++idle)
+    if (!nest.iterations[idle])
+      order.push_back(idle);
+  if (const auto self = std::ranges::find(order, rank()); self != order.end()) {
+    plan.upstream = self == order.begin() ? -1 : self[-1];
+    plan.downstream = self + 1 == order.end() ? -1 : self[1];
+  }
 }
 
 } // namespace narabi::cluster

@@ -1,9 +1,11 @@
 #include "plan.h"
 
+#include "overlap.h"
 #include "pipeline.h"
 #include "world.h"
 
 #include <bit>
+#include <ranges>
 
 namespace narabi::cluster {
 namespace {
@@ -31,15 +33,18 @@ class Planner {
 public:
   Planner(const Nest& nest, Plan& plan) : nest(nest), plan(plan) {}
 
-  void planArray(int index, const Spread& before) {
+  void planArray(int index) {
     const NestArray& array = nest.arrays[index];
+    // Each end of a pair must have one record of an array's copies, under however many names it comes.
+    const Spread before = array.known.sameAs < 0 ? array.known.state : fetched[array.known.sameAs];
+    fetched.push_back(before);
     if (array.geometry.bytes() == 0 || array.accesses.empty())
       return;
     const bool written = array.isWritten();
     if (before.owners) {
-      Spread fetched = fetch(index, before, written && array.mapping != before.owners);
-      if (!written && fetched.identity() != before.identity())
-        plan.outcomes.push_back({index, false, std::move(fetched)});
+      fetched.back() = fetch(index, before, written && array.mapping != before.owners);
+      if (!written && fetched.back().identity() != before.identity())
+        plan.outcomes.push_back({index, false, fetched.back()});
     }
     if (!written)
       return;
@@ -47,12 +52,15 @@ public:
       plan.outcomes.push_back({index, true, {array.mapping}});
     if (array.accesses.front().adds())
       deliverSums(index);
+    else if (array.mapping)
+      deliver(stores, index, array.mapping->parts);
     else
-      deliver(stores, index, array.mapping ? &array.mapping->parts : nullptr);
+      deliverToAll(index, [&](int writer) { return leftBy(writer, array); });
   }
 
   void finish() {
-    std::ranges::partition(plan.outcomes, std::logical_not{}, &Plan::Outcome::written);
+    std::ranges::sort(plan.outcomes, {},
+                      [](const Plan::Outcome& one) { return std::pair(one.written, one.array); });
     const auto append = [&](Schedule& schedule) {
       if (!schedule.empty())
         plan.deliveries.push_back(std::move(schedule));
@@ -61,6 +69,8 @@ public:
     for (auto& [addition, schedule] : sums)
       append(schedule);
     append(stores);
+    for (Schedule& round : std::views::values(rounds))
+      append(round);
   }
 
 private:
@@ -77,27 +87,48 @@ private:
       }
       if (const auto& iterations = nest.iterations[reader])
         for (const Access& access : array.accesses)
-          if (access.reads())
+          if (access.reads() ||
+              (access.mode == NarabiUpdateInTurn && nest.turnsAround(reader, array).first < 0))
             needs.push_back(array.touched(access, *iterations));
     });
   }
 
-  /// Sends what is written to the ranks whose `parts` it meets. Without parts, all ranks get all of it.
-  void deliver(Schedule& schedule, int index, const Boxes* parts) {
+  /// What a rank writes, and no later rank updates.
+  Boxes leftBy(int writer, const NestArray& array) const {
+    Boxes boxes;
+    for (const Access& access : array.accesses)
+      if (nest.iterations[writer] && (access.stores() || access.adds()) &&
+          (access.mode != NarabiUpdateInTurn || nest.turnsAround(writer, array).second < 0))
+        boxes.push_back(array.touched(access, *nest.iterations[writer]));
+    return boxes;
+  }
+
+  /// Sends what is written to the ranks whose `parts` it meets.
+  void deliver(Schedule& schedule, int index, const Boxes& parts) {
     const NestArray& array = nest.arrays[index];
-    const auto partOf = [&](int owner) -> const Box& {
-      return parts ? (*parts)[owner] : array.geometry.bounds;
-    };
     Transfers transfers(schedule, index, array.geometry);
-    for (const Access& access : array.accesses) {
-      if (!access.stores() && !access.adds())
-        continue;
-      for (const int writer : nest.active) {
-        const Box box = array.touched(access, *nest.iterations[writer]);
+    for (const int writer : nest.active)
+      for (const Box& box : leftBy(writer, array)) {
         if (writer != self)
-          transfers.receive(writer, box.within(partOf(self)));
+          transfers.receive(writer, box.within(parts[self]));
         else
-          forEachPeer([&](int owner) { transfers.send(owner, box.within(partOf(owner))); });
+          forEachPeer([&](int owner) { transfers.send(owner, box.within(parts[owner])); });
+      }
+  }
+
+  /// A few ranks send to one another directly. More use Bruck's rounds, each of which doubles what a rank
+  /// holds.
+  template <class BoxesOf> void deliverToAll(int index, BoxesOf boxesOf) {
+    constexpr int MostDirect = 4;
+    const int ranks = size();
+    const bool direct = ranks <= MostDirect;
+    for (int distance = 1; distance < ranks; distance += direct ? 1 : distance) {
+      Transfers transfers(direct ? stores : rounds[distance], index, nest.arrays[index].geometry);
+      for (int held = 0; held < (direct ? 1 : std::min(distance, ranks - distance)); ++held) {
+        for (const Box& box : boxesOf((self + held) % ranks))
+          transfers.send((self - distance + ranks) % ranks, box);
+        for (const Box& box : boxesOf((self + distance + held) % ranks))
+          transfers.receive((self + distance) % ranks, box);
       }
     }
   }
@@ -108,7 +139,7 @@ private:
     const Boxes parts =
         array.mapping ? array.mapping->parts : addersOf(aroundSums(array), array.geometry.elementBytes);
     sums[addition].merge = addition;
-    deliver(sums[addition], index, &parts);
+    deliver(sums[addition], index, parts);
 
     if (const auto& iterations = nest.iterations[self]) {
       Boxes partial;
@@ -120,13 +151,8 @@ private:
         plan.zeroings.push_back({array.geometry.patchOf(index, box), addition});
     }
 
-    if (!array.mapping) {
-      Transfers totals(stores, index, array.geometry);
-      forEachPeer([&](int peer) {
-        totals.send(peer, parts[self]);
-        totals.receive(peer, parts[peer]);
-      });
-    }
+    if (!array.mapping)
+      deliverToAll(index, [&](int adder) { return Boxes{parts[adder]}; });
   }
 
   /// A box without gaps around all that is added to.
@@ -155,22 +181,25 @@ private:
   const int self = rank();
   Schedule stores;
   std::map<Merge, Schedule> sums;
+  std::map<int, Schedule> rounds; ///< By distance.
+  std::vector<Spread> fetched;    ///< By array.
 };
 
 } // namespace
 
-Plan planNest(const Nest& nest, std::span<const Spread> states) {
+Plan planNest(const Nest& nest) {
   Plan plan;
   Planner planner(nest, plan);
-  for (int index = 0; index < std::ssize(states); ++index)
-    planner.planArray(index, states[index]);
+  for (int index = 0; index < std::ssize(nest.arrays); ++index)
+    planner.planArray(index);
   planner.finish();
 
   plan.active = nest.active;
+  planWavefront(nest, plan);
   if (const auto self = std::ranges::find(plan.active, rank()); self != plan.active.end()) {
-    plan.previous = self == plan.active.begin() ? -1 : self[-1];
-    plan.next = self + 1 == plan.active.end() ? -1 : self[1];
+    plan.place = self - plan.active.begin();
     planStrips(nest, plan);
+    planOverlap(nest, plan);
   }
   return plan;
 }

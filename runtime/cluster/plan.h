@@ -23,16 +23,17 @@ struct Plan {
   Schedule fetch;
   std::vector<Zeroing> zeroings;
   std::vector<Outcome> outcomes;
-  Boxes strips; ///< This rank's iterations.
+  Boxes strips;          ///< This rank's iterations.
+  bool overlaps = false; ///< The first strip needs nothing of `fetch`, and runs while that is under way.
   /// In a pipeline, one before each strip and one after the last. Otherwise none.
   std::vector<Schedule> handovers;
   std::vector<Schedule> deliveries;
 
-  std::vector<int> active;      ///< The ranks with iterations, in the order of their first.
-  int previous = -1, next = -1; ///< This rank's neighbours among those, or -1.
+  std::vector<int> active;            ///< The ranks with iterations, in the order of their first.
+  int64_t place = -1;                 ///< This rank's among those, or -1.
+  int upstream = -1, downstream = -1; ///< Its neighbours among all ranks, as a wavefront reaches them, or -1.
 };
 
-/// `states` has one for each of the nest's arrays.
-Plan planNest(const Nest& nest, std::span<const Spread> states);
+Plan planNest(const Nest& nest);
 
 } // namespace narabi::cluster

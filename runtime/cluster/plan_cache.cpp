@@ -43,8 +43,27 @@ void BoundPlan::bind(const int64_t* const other) {
     for (Array& array : arrays)
       array.entry = claim(wordsOf(array));
   } while (registryVersion != currentRegistryVersion());
-  for (Array& array : arrays)
+  for (size_t index = 0; index < arrays.size(); ++index) {
+    Array& array = arrays[index];
     array.state = array.entry ? array.entry->state.identity() : 0;
+    if (array.entry)
+      firstElements[index] = pointerTo(array.entry->address);
+  }
+}
+
+std::vector<Known> BoundPlan::known() const {
+  std::vector<Known> all(arrays.size());
+  for (int64_t index = 0; index < std::ssize(arrays); ++index) {
+    const SpreadArray* entry = arrays[index].entry;
+    if (!entry)
+      continue;
+    all[index] = {entry->state,
+                  (request[arrays[index].word] - entry->address) / entry->owners().geometry.elementBytes};
+    for (int64_t earlier = 0; earlier < index; ++earlier)
+      if (arrays[earlier].entry == entry)
+        all[index].sameAs = earlier;
+  }
+  return all;
 }
 
 void BoundPlan::applyOutcomes() {
@@ -82,20 +101,18 @@ std::shared_ptr<const Plan> PlanCache::planFor(const BoundPlan& bound, std::vect
   key = bound.request;
   for (const BoundPlan::Array& array : bound.arrays)
     key[array.word] = array.state;
+  const std::vector<Known> known = bound.known();
+  for (const Known& array : known)
+    key.insert(key.end(), {array.offset, array.sameAs});
 
   auto kept = std::ranges::find(plans, key, &Kept::key);
   if (kept == plans.end()) {
-    std::vector<Spread> states;
-    states.reserve(bound.arrays.size());
-    for (const BoundPlan::Array& array : bound.arrays)
-      states.push_back(array.entry ? array.entry->state : Spread{});
-
     // Enough for each level of a multigrid cycle, in a few states.
     constexpr size_t MostForSite = 32;
     kept = plans.size() < MostForSite ? plans.emplace(plans.end())
                                       : std::ranges::min_element(plans, {}, &Kept::lastUse);
     kept->key = key;
-    kept->plan = std::make_shared<const Plan>(planNest(Nest(bound.request.data()), states));
+    kept->plan = std::make_shared<const Plan>(planNest(Nest(bound.request.data(), known)));
   }
   kept->lastUse = ++uses;
   return kept->plan;

@@ -29,6 +29,7 @@ private:
   bool fits(const int64_t* other) const;
   /// Finds the request's arrays in the registry. That communicates if one is spread under another shape.
   void bind(const int64_t* other);
+  std::vector<Known> known() const;
   ArrayWords wordsOf(const Array& array) const;
 
   std::vector<int64_t> request;
@@ -46,7 +47,7 @@ public:
 
 private:
   struct Kept {
-    std::vector<int64_t> key; ///< A request with the identity of each array's state in place of its address.
+    std::vector<int64_t> key; ///< A request, with what is known of each array in place of its address.
     std::shared_ptr<const Plan> plan;
     int64_t lastUse;
   };

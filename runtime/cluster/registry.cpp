@@ -56,7 +56,7 @@ SpreadArray* claim(const ArrayWords& array) {
   if (bytes == 0)
     return nullptr;
   while (SpreadArray* found = findSpread(array.header->address, bytes)) {
-    if (found->address == array.header->address && array.has(found->owners().geometry))
+    if (array.isSectionOf(found->owners().geometry, array.header->address - found->address))
       return found;
     makeWhole(*found);
   }

@@ -50,7 +50,8 @@ inline int64_t currentRegistryVersion() {
 
 /// The first spread array that overlaps the bytes, or null.
 SpreadArray* findSpread(int64_t address, int64_t bytes = 1);
-/// The entry of exactly this array, or null. Any other view of its storage is made whole.
+/// The entry of this array, or of one that it is a section of, or null. Any other view of its storage is made
+/// whole.
 SpreadArray* claim(const ArrayWords& array);
 /// Registers an array that is whole.
 void addSpread(const ArrayWords& array, const Spread& state);

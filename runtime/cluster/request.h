@@ -50,6 +50,21 @@ struct ArrayWords {
     return result;
   }
 
+  /// Whether, `offset` bytes into an array, it is all of that, or a section that is whole in all but its last
+  /// dimension.
+  bool isSectionOf(const Geometry& geometry, int64_t offset) const {
+    if (geometry.elementBytes != header->elementBytes || offset < 0 || offset + bytes() > geometry.bytes() ||
+        offset % header->elementBytes != 0 || geometry.bounds.rank() < rank())
+      return false;
+    const Box corner = geometry.elementAt(offset / header->elementBytes);
+    bool fits = true;
+    for (size_t d = 0; d < rank(); ++d) {
+      const int64_t spare = geometry.bounds[d].count() - corner[d].first - extent(d);
+      fits = fits && (d + 1 == rank() ? spare >= 0 : spare == 0 && corner[d].first == 0);
+    }
+    return fits;
+  }
+
   bool has(const Geometry& geometry) const {
     bool same = geometry.elementBytes == header->elementBytes && geometry.bounds.rank() == rank();
     for (size_t d = 0; same && d < rank(); ++d)

@@ -178,6 +178,39 @@ void idle(int64_t turns, bool awaitsMpi) {
 #endif
 }
 
+void open(const Schedule& schedule, char* const* arrays) {
+  for (const Message& message : schedule.sends)
+    outgoing[message.peer].open(message, arrays);
+  for (const Message& message : schedule.receives)
+    incoming[message.peer].open(message, arrays);
+}
+
+struct Progress {
+  bool moved = false, finished = true, awaitsMpi = false;
+
+  void note(const Channel& channel) {
+    finished &= channel.finished();
+    awaitsMpi |= !channel.finished() && !channel.mailbox;
+  }
+};
+
+/// Tries each channel once. None is waited for while another can move, so full queues cause no deadlock.
+Progress moveOn(const Schedule& schedule) {
+  Progress progress;
+  for (const Message& message : schedule.sends) {
+    progress.moved |= outgoing[message.peer].send();
+    progress.note(outgoing[message.peer]);
+  }
+  bool inTurn = true;
+  for (const Message& message : schedule.receives) {
+    Channel& channel = incoming[message.peer];
+    progress.moved |= channel.receive(schedule.merge, inTurn);
+    inTurn &= schedule.merge == Merge::Replace || channel.finished();
+    progress.note(channel);
+  }
+  return progress;
+}
+
 } // namespace
 
 void Messages::add(int peer, Patch patch) {
@@ -201,35 +234,27 @@ void connect(int rank, int size) {
 }
 
 void executeUncounted(const Schedule& schedule, char* const* arrays) {
-  for (const Message& message : schedule.sends)
-    outgoing[message.peer].open(message, arrays);
-  for (const Message& message : schedule.receives)
-    incoming[message.peer].open(message, arrays);
+  open(schedule, arrays);
+  complete(schedule);
+}
 
-  // No channel is waited for while another can move, so full queues cause no deadlock.
-  for (int64_t idleTurns = 0;;) {
-    bool moved = false, finished = true, awaitsMpi = false;
-    const auto note = [&](const Channel& channel) {
-      finished &= channel.finished();
-      awaitsMpi |= !channel.finished() && !channel.mailbox;
-    };
-    for (const Message& message : schedule.sends) {
-      moved |= outgoing[message.peer].send();
-      note(outgoing[message.peer]);
-    }
-    bool inTurn = true;
-    for (const Message& message : schedule.receives) {
-      Channel& channel = incoming[message.peer];
-      moved |= channel.receive(schedule.merge, inTurn);
-      inTurn &= schedule.merge == Merge::Replace || channel.finished();
-      note(channel);
-    }
-    if (finished)
-      return;
-    if (moved)
+void launch(const Schedule& schedule, char* const* arrays) {
+  for (const Message& message : schedule.sends) {
+    ++traffic.messages;
+    traffic.bytes += message.bytes;
+  }
+  open(schedule, arrays);
+  for (Progress progress{.moved = true, .finished = false}; progress.moved && !progress.finished;)
+    progress = moveOn(schedule);
+}
+
+void complete(const Schedule& schedule) {
+  int64_t idleTurns = 0;
+  for (Progress progress = moveOn(schedule); !progress.finished; progress = moveOn(schedule)) {
+    if (progress.moved)
       idleTurns = 0;
     else
-      idle(idleTurns++, awaitsMpi);
+      idle(idleTurns++, progress.awaitsMpi);
   }
 }
 

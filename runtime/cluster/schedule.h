@@ -42,14 +42,15 @@ void connect(int rank, int size);
 /// Returns when all has been received, and what is sent may be changed.
 void executeUncounted(const Schedule& schedule, char* const* arrays);
 
+/// Moves what it can without waiting. No other schedule may run until this one is completed.
+void launch(const Schedule& schedule, char* const* arrays);
+void complete(const Schedule& schedule);
+
 inline void execute(const Schedule& schedule, char* const* arrays) {
   if (schedule.empty())
     return;
-  for (const Message& message : schedule.sends) {
-    ++traffic.messages;
-    traffic.bytes += message.bytes;
-  }
-  executeUncounted(schedule, arrays);
+  launch(schedule, arrays);
+  complete(schedule);
 }
 
 } // namespace narabi::cluster

@@ -1,62 +1,27 @@
 // The entry points for loop nests, which find a plan and replay it.
 
+#include "shared_loops.h"
+
 #include "plan_cache.h"
 #include "world.h"
 
 namespace narabi::cluster {
 namespace {
 
-/// A list of pairs of an address and a size.
-class Scalars {
-public:
-  Scalars(const int64_t* count, const int64_t* words) : places(take<Place>(words, *count)) {}
-
-  size_t bytes() const {
-    size_t sum = 0;
-    for (const Place& place : places)
-      sum += place.bytes;
-    return sum;
-  }
-  void pack(char* buffer) const {
-    for (const Place& place : places)
-      buffer = std::copy_n(pointerTo(place.address), place.bytes, buffer);
-  }
-  void unpack(const char* buffer) const {
-    for (const Place& place : places) {
-      std::copy_n(buffer, place.bytes, pointerTo(place.address));
-      buffer += place.bytes;
-    }
-  }
-
-private:
-  struct Place {
-    int64_t address, bytes;
-  };
-  std::span<const Place> places;
-};
-
-/// Moves bytes between this rank and one peer.
-void transfer(Messages Schedule::* direction, int peer, std::vector<char>& bytes) {
-  if (bytes.empty())
-    return;
-  Schedule schedule;
-  (schedule.*direction).add(peer, {0, 0, std::ssize(bytes)});
-  char* const address = bytes.data();
-  execute(schedule, &address);
-}
-
-/// The latest nest that did not run everywhere.
 class SharedNest {
 public:
   int64_t begin(const int64_t* request, bool everywhere) {
     BoundPlan& found = (everywhere ? everywherePlans : sharedPlans).find(request);
     found.applyOutcomes();
-    execute(found.plan().fetch, found.addresses());
+    if (found.plan().overlaps)
+      launch(found.plan().fetch, found.addresses());
+    else
+      execute(found.plan().fetch, found.addresses());
     if (everywhere)
       return 1;
     bound = &found;
     plan = &found.plan();
-    strip = 0;
+    strip = handedOver = 0;
     for (const auto& [patch, addition] : plan->zeroings)
       fillWithZero(patch, found.addresses(), addition);
     return std::ssize(plan->strips);
@@ -67,62 +32,30 @@ public:
     return plan->strips[strip++];
   }
 
-  void end() {
-    handOver();
-    for (std::vector<char>& bytes : heldScalars)
-      transfer(&Schedule::sends, plan->next, bytes);
-    heldScalars.clear();
-    for (const Schedule& delivery : plan->deliveries)
-      execute(delivery, bound->addresses());
-  }
-
-  int64_t share(const Scalars& scalars) {
-    shareBytes = scalars.bytes();
-    shares.resize(shareBytes * size());
-    scalars.pack(shares.data());
-    gatherOnAll(shares.data(), shareBytes);
-    return std::ssize(plan->active);
-  }
-
-  void takeShare(const Scalars& scalars, int64_t share) const {
-    scalars.unpack(shares.data() + (plan->active[share] - rank() + size()) % size() * shareBytes);
-  }
-
-  void receive(const Scalars& scalars) const {
-    if (plan->previous < 0)
+  void handOver() {
+    if (handedOver++ > strip)
       return;
-    std::vector<char> bytes(scalars.bytes());
-    transfer(&Schedule::receives, plan->previous, bytes);
-    scalars.unpack(bytes.data());
-  }
-
-  void pass(const Scalars& scalars) {
-    if (plan->next < 0)
-      return;
-    std::vector<char> bytes(scalars.bytes());
-    scalars.pack(bytes.data());
-    // In a pipeline, the next rank expects the elements first.
-    if (plan->handovers.empty())
-      transfer(&Schedule::sends, plan->next, bytes);
-    else
-      heldScalars.push_back(std::move(bytes));
-  }
-
-private:
-  void handOver() const {
+    if (plan->overlaps && strip == 1)
+      complete(plan->fetch);
     if (!plan->handovers.empty())
       execute(plan->handovers[strip], bound->addresses());
   }
 
+  void end() {
+    handOver();
+    for (const Schedule& delivery : plan->deliveries)
+      execute(delivery, bound->addresses());
+  }
+
+  const Plan& latest() const { return *plan; }
+
+private:
   /// Apart, so that a nest that runs everywhere does not displace the latest plan.
   PlanCache sharedPlans, everywherePlans;
-  const Plan lonePlan{.active = {0}}; ///< A single rank makes no other.
+  const Plan lonePlan{.active = {0}, .place = 0}; ///< A single rank makes no other.
   const BoundPlan* bound = nullptr;
   const Plan* plan = &lonePlan;
-  size_t strip = 0;
-  std::vector<std::vector<char>> heldScalars;
-  std::vector<char> shares;
-  size_t shareBytes = 0;
+  size_t strip = 0, handedOver = 0;
 };
 
 SharedNest& shared() {
@@ -135,6 +68,15 @@ std::array<NarabiPartition, NarabiMaxAxes> lonePartitions;
 int64_t lonePartitionCount;
 
 } // namespace
+
+const Plan& latestPlan() {
+  return shared().latest();
+}
+
+void finishStrips() {
+  shared().handOver();
+}
+
 } // namespace narabi::cluster
 
 using namespace narabi::cluster;
@@ -143,11 +85,11 @@ void narabi_begin_nest(const int64_t* request, int64_t* strips) {
   const int64_t* words = request;
   const NarabiNest& header = take<NarabiNest>(words).front();
   if (size() > 1) {
-    *strips = shared().begin(request, header.everywhere != 0);
+    *strips = shared().begin(request, header.running == NarabiEverywhere);
     return;
   }
   *strips = 1;
-  if (!header.everywhere) {
+  if (header.running != NarabiEverywhere) {
     lonePartitionCount = header.partitions;
     std::ranges::copy(take<NarabiPartition>(words, header.partitions), lonePartitions.begin());
   }
@@ -170,20 +112,4 @@ void narabi_next_strip(int64_t* ranges) {
 void narabi_end_nest() {
   if (size() > 1)
     shared().end();
-}
-
-void narabi_share(const int64_t* count, const int64_t* scalars, int64_t* shares) {
-  *shares = shared().share({count, scalars});
-}
-
-void narabi_take_share(const int64_t* count, const int64_t* scalars, const int64_t* share) {
-  shared().takeShare({count, scalars}, *share);
-}
-
-void narabi_receive_scalars(const int64_t* count, const int64_t* scalars) {
-  shared().receive({count, scalars});
-}
-
-void narabi_pass_scalars(const int64_t* count, const int64_t* scalars) {
-  shared().pass({count, scalars});
 }

@@ -9,8 +9,6 @@
 namespace narabi {
 namespace {
 
-constexpr size_t FewArguments = 16;
-
 struct Job {
   NarabiTeam& team;
   NarabiKernel kernel;
@@ -51,8 +49,12 @@ void narabi_run(NarabiTeam* team, NarabiKernel kernel, const int64_t* count, con
                 const int64_t* arguments) {
   using namespace narabi;
   Job job{*team, kernel, *count, *shares, arguments};
-  const auto body =
-      *count + 3 <= int64_t{FewArguments} ? takeChunks<FewArguments> : takeChunks<NarabiMaxArguments>;
+  // Each call copies all its words, so it gets few more than it needs.
+  const int64_t words = *count + 3;
+  const auto body = words <= 16   ? takeChunks<16>
+                    : words <= 32 ? takeChunks<32>
+                    : words <= 80 ? takeChunks<80>
+                                  : takeChunks<NarabiMaxArguments>;
   if (team->threads == 1)
     return body(&job);
   GOMP_parallel(body, &job, static_cast<unsigned>(team->threads), 0);

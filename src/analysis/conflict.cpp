@@ -111,8 +111,10 @@ bool mayConflict(const Iteration& iteration, const Access& first, const Access& 
   for (std::size_t d = 0; d < places.size(); ++d)
     if (const auto other = question.affine((*second.element)[d]); other && places[d])
       question.require(*places[d] + " = " + *other);
-  if (when == When::InLaterIteration)
+  if (when != When::InAnyIteration)
     question.require("a0 < b0");
+  if (when == When::Backwards)
+    question.require("a1 > b1");
   return question.hasSolution();
 }
 

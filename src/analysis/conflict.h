@@ -5,7 +5,12 @@
 
 namespace narabi::analysis {
 
-enum class When { InLaterIteration, InAnyIteration };
+enum class When {
+  InLaterIteration,
+  InAnyIteration,
+  /// In a later iteration, but an earlier one of the inner loop. Both accesses lie in that loop.
+  Backwards,
+};
 
 /// False only if `second` never touches an element that `first` touches. Subscripts and bounds that are not
 /// affine are taken to have any value, and so is everything if isl runs out of its budget.

@@ -10,6 +10,8 @@ namespace narabi::analysis {
 struct Range {
   ir::Expr least;
   ir::Expr greatest;
+
+  bool operator==(const Range&) const = default;
 };
 
 /// Invariant bounds, which may be wider than the values taken. `loops` are outermost first.

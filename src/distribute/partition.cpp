@@ -2,6 +2,7 @@
 
 #include "analysis/algebra.h"
 #include "analysis/dependences.h"
+#include "distribute/rank_scans.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
 #include "ir/print.h"
@@ -60,8 +61,7 @@ class Attempt {
 public:
   Attempt(const Nest& nest, const VarSet& liveAfter, const optimize::Settings& settings,
           const Reference& home, std::set<int> levels)
-      : nest(nest), live(liveAfter), mayReorder(settings.floatingPoint == optimize::FloatingPoint::Reorder),
-        result{home, std::move(levels)} {}
+      : nest(nest), live(liveAfter), settings(settings), result{home, std::move(levels)} {}
 
   Partition run() {
     noteAssertions();
@@ -102,11 +102,13 @@ private:
   }
 
   std::optional<Territory> territoryOf(Var array, int level) const {
+    std::set<int> kept = result.levels;
+    kept.insert(level);
     for (int d = 0; d < array->rank(); ++d) {
       std::vector<Span> spans;
       for (const Reference& reference : nest.references)
         if (reference.isWrite && reference.array() == array)
-          spans.push_back(nest.spanOf(reference, d, result.levels));
+          spans.push_back(nest.spanOf(reference, d, kept));
       for (const Span& lowest : spans)
         if (lowest.level == level &&
             std::ranges::all_of(spans, [&](const Span& span) { return liesIn(span, lowest); }))
@@ -131,17 +133,40 @@ private:
       throw Refusal{quote(array) + " is written, and may share its storage with another array"};
     if (std::ranges::all_of(result.levels, [&](int level) { return territoryOf(array, level).has_value(); }))
       return;
-    if (!isOnlyAddedTo(nest, write.asWritten) || array == result.home.array())
+    if (!isOnlyAddedTo(nest, write.asWritten) || array == result.home.array() ||
+        !settings.uses(optimize::Saving::PartialSums))
       throw Refusal{"iterations on different ranks may write the same element of " + quote(array)};
-    if (array->type.isFloating() && !mayReorder)
+    if (!array->type.isFloating() || settings.mayReorder())
+      result.accumulated.insert(array);
+    else if (canTakeTurns(write))
+      result.inTurn.insert(array);
+    else
       throw Refusal{"the sums in " + quote(array) + " would round differently in another order"};
-    result.accumulated.insert(array);
+  }
+
+  /// Whether the ranks that touch an element of the array can do so one after another.
+  bool canTakeTurns(const Reference& write) const {
+    Var array = write.array();
+    int level = 0;
+    while (territoryOf(array, level) && level < deepest())
+      ++level;
+    const auto isShared = [&](int other) { return other == level || territoryOf(array, other); };
+    bool isSameOnAll = true;
+    for (int d = 0; d < array->rank(); ++d)
+      isSameOnAll = isSameOnAll && nest.spanOf(write, d, result.levels).level != level;
+    return isSameOnAll && result.levels.contains(level) && std::ranges::all_of(result.levels, isShared) &&
+           nest.levels[0].loop().requirement == Loop::Requirement::None &&
+           std::ranges::all_of(nest.references, [&](const Reference& other) {
+             return other.array() != array ||
+                    (other.asWritten == write.asWritten && other.subscripts == write.subscripts);
+           });
   }
 
   /// Whether only the reading iteration's own rank can have written it.
   bool staysOnRank(Expr asWritten) const {
     Var array = asWritten->variable;
     return result.fresh.contains(array) || result.accumulated.contains(array) ||
+           result.inTurn.contains(array) ||
            std::ranges::all_of(nest.references, [&](const Reference& reference) {
              return reference.asWritten != asWritten || std::ranges::all_of(result.levels, [&](int level) {
                       const Territory territory = *territoryOf(array, level);
@@ -170,8 +195,9 @@ private:
         if (dependence.isFlow() && !staysOnRank(dependence.later->asWritten))
           crossing = &dependence;
     }
-    if (crossing && !makePipeline())
-      throw Refusal{optimize::describe(*crossing)};
+    if ((crossing || !result.inTurn.empty()) && !makePipeline())
+      throw Refusal{crossing ? optimize::describe(*crossing)
+                             : "the ranks cannot take turns to update " + quote(*result.inTurn.begin())};
   }
 
   void orderArrayStatement() {
@@ -204,7 +230,8 @@ private:
     std::vector<std::vector<std::int64_t>> found;
     for (const Reference& write : nest.references)
       for (const Reference& other : nest.references) {
-        if (!write.isWrite || other.array() != write.array() || result.fresh.contains(write.array()))
+        if (!write.isWrite || other.array() != write.array() || result.fresh.contains(write.array()) ||
+            result.inTurn.contains(write.array()))
           continue;
         std::map<int, std::int64_t> byLevel;
         for (int d = 0; d < write.array()->rank(); ++d) {
@@ -216,6 +243,10 @@ private:
               b.least == b.greatest)
             byLevel[a.level] = *gap * a.coefficient * *step;
         }
+        // What only one loop carries keeps its order, wherever that loop stands.
+        if (std::ssize(byLevel) == count - 1 &&
+            std::ranges::all_of(byLevel, [](const auto& entry) { return entry.second == 0; }))
+          continue;
         if (std::ssize(byLevel) != count)
           return std::nullopt;
         std::ranges::copy(std::views::values(byLevel), std::back_inserter(found.emplace_back()));
@@ -243,7 +274,8 @@ private:
     for (int level = count - 1; level >= 0; --level)
       if (!result.levels.contains(level))
         result.stripped = level;
-    if (count == 1 || !nest.levels[result.stripped].indices)
+    if (count == 1 || !nest.levels[result.stripped].indices ||
+        std::ranges::any_of(result.inTurn, [&](Var array) { return !territoryOf(array, result.stripped); }))
       result.stripped = -1;
     return true;
   }
@@ -268,6 +300,9 @@ private:
     for (const auto& [variable, step] : iteration.inductions)
       result.scalars.folds.push_back({.kind = Fold::Kind::Serial, .state = {variable}});
 
+    if (result.order == Order::Any && !result.levels.empty())
+      takeScans();
+
     VarSet merged;
     bool inAnyOrder = result.scalars.lastValues.empty();
     for (const Fold& fold : result.scalars.folds) {
@@ -276,7 +311,8 @@ private:
       // A rank's own product may leave the range where the whole would not.
       const bool risky =
           fold.onNaN == Fold::OnNaN::Takes || (fold.kind == Fold::Kind::Product && fold.rounds());
-      result.relays = result.relays || !fold.isReduction() || risky || (fold.rounds() && !mayReorder);
+      result.relays =
+          result.relays || !fold.isReduction() || risky || (fold.rounds() && !settings.mayReorder());
     }
     result.relays = result.relays || !optimize::Partials::canWitness(result.scalars, {outermost});
     // Every rank, and every strip, runs what stands before a shared loop.
@@ -287,11 +323,36 @@ private:
                    });
     }
     if (inAnyOrder && !result.relays &&
-        std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); }))
+        std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
+      result.inAnyOrder =
+          result.order == Order::Any && settings.uses(optimize::Saving::Overlap) && carriesNothing();
       return;
+    }
+    if (result.relays)
+      std::ranges::move(std::exchange(result.scans, {}), std::back_inserter(result.scalars.folds));
     if (deepest() > 0 || result.order == Order::ReadsFirst)
       throw Refusal{"its scalars depend on the order of iterations that lie on different ranks"};
     result.stripped = -1;
+  }
+
+  void takeScans() {
+    result.scans = scansAcrossRanks(nest.levels[0].statement, live, settings);
+    for (const Fold& scan : result.scans) {
+      std::erase_if(result.scalars.folds, [&](const Fold& fold) { return fold.state == scan.state; });
+      result.scalars.lastValues[scan.state[0]] = read(scan.state[0]);
+    }
+  }
+
+  /// False too if there is nothing to fetch, so that the answer is not worth finding.
+  bool carriesNothing() const {
+    const bool fetches = std::ranges::any_of(nest.references, [&](const Reference& reference) {
+      return reference.array()->placement && !isAtHome(nest, result, reference);
+    });
+    return fetches &&
+           std::all_of(nest.levels.begin(), nest.levels.begin() + deepest() + 1, [](const Level& level) {
+             const analysis::Dependences& dependences = analysis::dependencesOf(level.statement);
+             return dependences.carried.empty() && dependences.conditions.empty();
+           });
   }
 
   /// Whether all that an inner loop carries is merged by the outermost.
@@ -305,29 +366,9 @@ private:
 
   const Nest& nest;
   VarSet live;
-  bool mayReorder;
+  const optimize::Settings& settings;
   Partition result;
 };
-
-/// The levels that step through the distributed dimensions of `home`. Nothing if that leaves one rank with
-/// elements of others and nothing shared.
-std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home) {
-  std::set<int> steady;
-  for (int level = 0; level < std::ssize(nest.levels); ++level)
-    if (integerValue(nest.levels[level].loop().step))
-      steady.insert(level);
-  std::set<int> levels;
-  bool isOnePlace = true;
-  for (const Placement::Axis& axis : home.array()->placement->axes) {
-    if (axis.dimension < 0)
-      continue;
-    const Span span = nest.spanOf(home, axis.dimension, steady);
-    if (span.level >= 0)
-      levels.insert(span.level);
-    isOnePlace = isOnePlace && span.least == span.greatest;
-  }
-  return levels.empty() && !isOnePlace ? std::nullopt : std::optional(levels);
-}
 
 std::vector<Reference> candidateHomes(const Nest& nest) {
   std::vector<std::string> asked;
@@ -348,6 +389,24 @@ std::vector<Reference> candidateHomes(const Nest& nest) {
 }
 
 } // namespace
+
+std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home) {
+  std::set<int> steady;
+  for (int level = 0; level < std::ssize(nest.levels); ++level)
+    if (integerValue(nest.levels[level].loop().step))
+      steady.insert(level);
+  std::set<int> levels;
+  bool isOnePlace = true;
+  for (const Placement::Axis& axis : home.array()->placement->axes) {
+    if (axis.dimension < 0)
+      continue;
+    const Span span = nest.spanOf(home, axis.dimension, steady);
+    if (span.level >= 0)
+      levels.insert(span.level);
+    isOnePlace = isOnePlace && span.least == span.greatest;
+  }
+  return levels.empty() && !isOnePlace ? std::nullopt : std::optional(levels);
+}
 
 std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter,
                                    const optimize::Settings& settings, std::string& obstacle) {

@@ -19,15 +19,22 @@ struct Partition {
   Order order = Order::Any;
   int stripped = -1;
   ir::VarSet accumulated; ///< Arrays that are only added to, in the same places on several ranks.
+  ir::VarSet inTurn;      ///< Arrays whose elements go from rank to rank, to be updated in the loop's order.
   ir::VarSet fresh;       ///< Arrays of which each rank has its own.
   analysis::Recurrences scalars;
-  bool relays = false; ///< Scalars go from rank to rank, in the loop's order.
+  std::vector<analysis::Fold> scans; ///< Among `scalars` these count as last values.
+  bool inAnyOrder = false;           ///< Even on one rank.
+  bool relays = false;               ///< Scalars go from rank to rank, in the loop's order.
   std::vector<ir::Expr> conditions;
 };
 
 /// Fails, saying why in `obstacle`, if every rank must run all of the nest.
 std::optional<Partition> partition(const Nest& nest, const ir::VarSet& liveAfter,
                                    const optimize::Settings& settings, std::string& obstacle);
+
+/// The levels that step through the distributed dimensions of `home`. Nothing if that leaves one rank with
+/// elements of others and nothing shared.
+std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home);
 
 inline bool isMapped(ir::Var array) {
   return array->placement && !array->placement->axes.empty();

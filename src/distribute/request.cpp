@@ -69,12 +69,12 @@ public:
 
   bool isEmpty() const { return accesses.empty(); }
 
-  Stmt call(std::int64_t site, bool everywhere, int stripped, Var strips) const {
+  Stmt call(std::int64_t site, NarabiRunning running, int stripped, Var strips) const {
     Words words = {integer(site),
                    integer(std::ssize(levels)),
                    integer(std::ssize(arrays)),
                    integer(std::ssize(accesses)),
-                   integer(everywhere ? 1 : 0),
+                   integer(running),
                    integer(stripped < 0 ? -1 : std::ranges::find(levels, stripped) - levels.begin())};
     for (const int level : levels) {
       const auto range =
@@ -102,6 +102,8 @@ NarabiMode modeOf(const Nest& nest, const Partition& partition, const Reference&
     return array->type.isInteger() ? NarabiAddInteger
            : array->type.kind == 4 ? NarabiAddReal4
                                    : NarabiAddReal8;
+  if (partition.inTurn.contains(array))
+    return NarabiUpdateInTurn;
   if (reference.isWrite)
     return NarabiWrite;
   const bool changes = std::ranges::any_of(
@@ -126,7 +128,8 @@ Stmt beginNest(const Nest& nest, const Partition& partition, std::int64_t site, 
     if (!partition.fresh.contains(reference.array()) && (reference.array()->placement || mode != NarabiRead))
       request.add(reference, mode);
   }
-  return request.call(site, false, partition.stripped, strips);
+  return request.call(site, partition.inAnyOrder ? NarabiInAnyOrder : NarabiInOrder, partition.stripped,
+                      strips);
 }
 
 Block fetchForAll(const Nest& nest, std::int64_t site) {
@@ -134,7 +137,8 @@ Block fetchForAll(const Nest& nest, std::int64_t site) {
   for (const Reference& reference : nest.references)
     if (!reference.isWrite && reference.array()->placement)
       request.add(reference, NarabiRead);
-  return request.isEmpty() ? Block{} : Block{request.call(site, true, -1, temporary("strips", indexType))};
+  return request.isEmpty() ? Block{}
+                           : Block{request.call(site, NarabiEverywhere, -1, temporary("strips", indexType))};
 }
 
 Stmt satisfy(const Need& need) {
@@ -156,11 +160,29 @@ std::vector<std::string> guardsFor(Var array, bool described) {
   return guards;
 }
 
-std::vector<Expr> scalarArguments(const std::vector<Expr>& places) {
+Stmt callWithScalars(const std::string& name, const std::vector<Expr>& places, Expr last) {
   Words words;
   for (Expr place : places)
     words.insert(words.end(), {addressOf(place), integer(place->type.bytes())});
-  return {integer(std::ssize(places)), wordList(words)};
+  std::vector<Expr> arguments = {integer(std::ssize(places)), wordList(words)};
+  if (last)
+    arguments.push_back(last);
+  return call(name, arguments);
+}
+
+Parcel::Parcel(const VarSet& scalars) {
+  for (Var scalar : scalars) {
+    places.push_back(read(temporary(scalar->name + "_passed", scalar->type)));
+    pack.push_back(assign(places.back(), read(scalar)));
+    unpack.push_back(assign(scalar, places.back()));
+  }
+}
+
+Block Parcel::through(const std::string& entry, Expr last) const {
+  Block code = pack;
+  code.push_back(callWithScalars(entry, places, last));
+  append(code, unpack);
+  return code;
 }
 
 } // namespace narabi::distribute

@@ -18,7 +18,22 @@ ir::Stmt satisfy(const ir::Need& need);
 /// The conditions under which `array` can be named, and, if `described`, be described to the runtime.
 std::vector<std::string> guardsFor(ir::Var array, bool described);
 
-/// The `count` and `scalars` arguments.
-std::vector<ir::Expr> scalarArguments(const std::vector<ir::Expr>& places);
+/// A call whose arguments are the `count` and `scalars` of `places`, and then `last`, if that is set.
+ir::Stmt callWithScalars(const std::string& name, const std::vector<ir::Expr>& places,
+                         ir::Expr last = nullptr);
+
+/// Copies of scalars for the runtime to work on. To give away the address of a scalar itself would keep it in
+/// memory in every loop.
+class Parcel {
+public:
+  explicit Parcel(const ir::VarSet& scalars);
+
+  /// Calls an entry that may read and set the scalars.
+  ir::Block through(const std::string& entry, ir::Expr last = nullptr) const;
+
+private:
+  std::vector<ir::Expr> places;
+  ir::Block pack, unpack;
+};
 
 } // namespace narabi::distribute

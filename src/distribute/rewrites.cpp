@@ -2,11 +2,13 @@
 
 #include "analysis/dataflow.h"
 #include "analysis/liveness.h"
-#include "distribute/shared_nest.h"
+#include "distribute/own_part.h"
+#include "distribute/rank_scans.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
 #include "ir/traverse.h"
 #include "optimize/evaluate.h"
+#include "optimize/vectorise.h"
 
 #include <algorithm>
 
@@ -49,6 +51,16 @@ Stmt withBody(const Nest& nest, const Block& body) {
   });
 }
 
+/// Whether the statements that start each iteration of `loop` can all run before it.
+bool canRunEarly(const Stmt& loop, const Block& start) {
+  const VarSet written = writtenBy(loop->as<Loop>()->body);
+  const analysis::Dependences& dependences = analysis::dependencesOf(loop);
+  return arraysOf(writtenBy(start)).empty() && dependences.carried.empty() &&
+         dependences.conditions.empty() && std::ranges::none_of(analysis::exposedIn(start), [&](Var v) {
+           return !v->isArray() && written.contains(v);
+         });
+}
+
 } // namespace
 
 Block splitByMapping(const Stmt& loop) {
@@ -85,7 +97,7 @@ Block splitByMapping(const Stmt& loop) {
   return nests;
 }
 
-Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter) {
+Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter, bool mayReorder) {
   Loop outer = *statement->as<Loop>();
   const auto isLoop = [](const Stmt& each) { return each->as<Loop>() != nullptr; };
   const auto found = std::ranges::find_if(outer.body, isLoop);
@@ -112,6 +124,11 @@ Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter) {
   if (!crossesRanks || mentionsAny(fold.term, written) || mentionsAny(counter.trips, written) ||
       !arraysOf(variablesOf(counter.trips)).empty())
     return {};
+  // To keep the order, each sum starts from the value that the statements before it give.
+  Expr state = read(fold.state[0]);
+  Block before(outer.body.begin(), found);
+  if (!mayReorder && !canRunEarly(statement, joined({before, {assign(state, state)}})))
+    return {};
 
   Block code;
   Var sums = scratchArray(fold.state[0]->name + "_sums", fold.type(),
@@ -123,18 +140,29 @@ Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter) {
   const auto eachTerm = [&](Block body) {
     return doLoop(counter.variable, integer(0), add(counter.trips, -1), std::move(body));
   };
-  const Block update = optimize::evaluate({optimize::always(sum, add(sum, fold.term))});
+  const Block update = optimize::evaluate({optimize::always(
+      sum, mayReorder ? add(sum, fold.term) : substitute(flow->next.at(fold.state[0]), {{state, sum}}))});
   const bool rowsInside = !mentions(counter.trips, outer.index) && anyNode(fold.term, [&](Expr node) {
     return node->op == Op::Element && node->operands.size() > 1 && mentions((*node)[0], outer.index);
   });
-  append(code, {eachRow({assign(sum, fold.identity())}),
-                rowsInside ? eachTerm({eachRow(update)}) : eachRow({eachTerm(update)})});
-  Block taken = {assign(fold.state[0], add(read(fold.state[0]), sum), (*found)->location)};
+  append(code,
+         {eachRow(mayReorder ? Block{assign(sum, fold.identity())} : joined({before, {assign(sum, state)}})),
+          rowsInside ? eachTerm({eachRow(update)}) : eachRow({eachTerm(update)})});
+  Block taken = {assign(state, mayReorder ? add(state, sum) : sum, (*found)->location)};
   if (live.contains(inner.index))
     taken.push_back(assign(inner.index, indexAt(inner, maximum(counter.trips, integer(0)))));
   outer.body.insert(outer.body.erase(found), taken.begin(), taken.end());
   code.push_back(replaceKind(statement, std::move(outer)));
   return code;
+}
+
+Block carryInScalars(const Stmt& loop, const VarSet& liveAfter, const optimize::Settings& settings) {
+  const Block code =
+      containsLoop(loop->as<Loop>()->body) ? Block{} : optimize::withHistoryInScalars(loop, liveAfter);
+  const auto rewritten =
+      std::ranges::find_if(code, [](const Stmt& statement) { return statement->as<Loop>(); });
+  return rewritten == code.end() || scansAcrossRanks(*rewritten, liveAfter, settings).empty() ? Block{}
+                                                                                              : code;
 }
 
 } // namespace narabi::distribute

@@ -1,12 +1,12 @@
 #include "distribute/shared_nest.h"
 
+#include "distribute/own_part.h"
+#include "distribute/rank_scans.h"
 #include "distribute/request.h"
 #include "ir/build.h"
-#include "ir/polynomial.h"
 #include "ir/traverse.h"
+#include "optimize/evaluate.h"
 #include "optimize/partials.h"
-
-#include <algorithm>
 
 namespace narabi::distribute {
 
@@ -14,207 +14,103 @@ using namespace ir;
 
 namespace {
 
-class SharedNest {
+/// Each rank folds its own iterations into a share.
+class Shares {
 public:
-  SharedNest(const Nest& nest, const Partition& partition) : nest(nest), partition(partition) {
-    for (const int level : dealtLevels(partition)) {
-      const std::string name = nest.levels[level].loop().index->name;
-      own[level] = {read(temporary(name + "_least", indexType)),
-                    read(temporary(name + "_greatest", indexType))};
-    }
+  explicit Shares(const Partition& partition)
+      : partition(partition), partials(partition.scalars, nullptr, 1) {
+    for (Var scalar : partials.results())
+      places.push_back(partials.share(scalar, integer(0)));
   }
 
-  Block write(const VarSet& liveAfter, std::int64_t site) const {
-    Block code = {beginNest(nest, partition, site, strips)};
-    append(code, partition.relays ? withRelay() : withShares());
-    Expr runs = logical(true);
-    for (const auto& [level, range] : own)
-      if (const auto& indices = nest.levels[level].indices)
-        runs = both(runs, binary(Op::LessEqual, indices->least, indices->greatest));
-    code = {ifThen(runs, code)};
-    append(code, finalIndices(0, liveAfter));
-    return code;
+  Block compute(const OwnPart& own) const {
+    // The loop works on the scalars themselves, while the shares keep the incoming values.
+    Block swap;
+    for (Var scalar : partials.results()) {
+      Expr held = read(temporary(scalar->name + "_held", scalar->type));
+      Expr share = partials.share(scalar, integer(0));
+      append(swap, {assign(held, read(scalar)), assign(scalar, share), assign(share, held)});
+    }
+    const Block strip = own.strip();
+    const Block work = partials.noteAssignments(strip);
+    return joined({partials.clearFlags(), partials.start(integer(0)), swap,
+                   partition.scans.empty() ? own.eachStrip(work)
+                                           : scanAcrossRanks(own, strip[0], work, partition.scans),
+                   swap});
+  }
+
+  Stmt offer() const { return callWithScalars("narabi_offer_share", places); }
+
+  Block collect() const {
+    Var shares = temporary("shares", indexType);
+    Var share = temporary("share", indexType);
+    return {call("narabi_collect_shares", {read(shares)}),
+            doLoop(share, integer(0), add(read(shares), -1),
+                   joined({{callWithScalars("narabi_take_share", places, read(share))},
+                           partials.merge(integer(0))}))};
+  }
+
+  Block alongWavefront(const OwnPart& own, Expr suffices) const {
+    const Parcel parcel(resultsOf(partition));
+    Expr flag = read(temporary("suffices", indexType));
+    return joined({parcel.through("narabi_receive_so_far"),
+                   {own.ifActive(partials.merge(integer(0)))},
+                   optimize::evaluate({optimize::always(flag, select(suffices, integer(1), integer(0)))}),
+                   parcel.through("narabi_pass_so_far", flag)});
   }
 
 private:
-  /// The loop over this rank's indices.
-  Block cut(int level, Loop loop) const {
-    if (own.contains(level)) {
-      const auto& [least, greatest] = own.at(level);
-      const std::int64_t step = loop.step->integer;
-      Expr first = convert(loop.first, indexType);
-      Expr skipped =
-          maximum(normalized(step > 0 ? subtract(least, first) : subtract(first, greatest)), integer(0));
-      Expr start = std::abs(step) > 1
-                       ? add(first, multiply(integer(step), divide(add(skipped, std::abs(step) - 1),
-                                                                   integer(std::abs(step)))))
-                   : step > 0 ? maximum(first, least)
-                              : minimum(first, greatest);
-      // A rank's range lies within bounds that never change, and plain bounds keep subscripts easy to
-      // compare.
-      const bool steady =
-          std::abs(step) == 1 && nest.isKnownBefore(loop.first) && nest.isKnownBefore(loop.last);
-      loop.first = convert(steady ? (step > 0 ? least : greatest) : start, loop.index->type);
-      loop.last = convert(steady     ? (step > 0 ? greatest : least)
-                          : step > 0 ? minimum(loop.last, greatest)
-                                     : maximum(loop.last, least),
-                          loop.index->type);
-    }
-    return {replaceKind(nest.levels[level].statement, std::move(loop))};
-  }
-
-  Stmt loops(const Block& body) const {
-    return nest.rebuilt(body, [&](int level, Loop loop) { return cut(level, std::move(loop)); });
-  }
-
-  /// Computes into scratch arrays, and then stores.
-  Block readsFirst() const {
-    std::vector<Dimension> dimensions;
-    std::vector<Expr> indices;
-    for (int level = static_cast<int>(nest.levels.size()) - 1; level >= 0; --level) {
-      const analysis::Range range = own.contains(level) ? own.at(level) : *nest.levels[level].indices;
-      dimensions.push_back({range.least, range.greatest});
-      indices.push_back(read(nest.levels[level].loop().index));
-    }
-    const Block& body = nest.levels.back().loop().body;
-    Expr target = std::ranges::find_if(nest.references, &Reference::isWrite)->asWritten;
-    const auto stores = [&](const Stmt& statement) {
-      return statement->as<Assign>() && statement->as<Assign>()->target == target;
-    };
-    Block code;
-    Expr value = element(scratchArray("values", target->type, dimensions, code), indices);
-    Expr chosen = stores(body.back())
-                      ? nullptr
-                      : element(scratchArray("chosen", logicalType, dimensions, code), indices);
-    Block compute = rewriteStmts(body, [&](const Stmt& statement) -> Block {
-      if (!stores(statement))
-        return {statement};
-      const Stmt keep = assign(value, statement->as<Assign>()->value, statement->location);
-      return chosen ? Block{keep, assign(chosen, logical(true))} : Block{keep};
-    });
-    if (chosen)
-      compute.insert(compute.begin(), assign(chosen, logical(false)));
-    append(code, {loops(compute), loops({ifThen(chosen ? chosen : logical(true), {assign(target, value)})})});
-    return code;
-  }
-
-  Block eachStrip(const Block& work) const {
-    Var ranges = temporaryArray("ranges", indexType, 0, std::max<std::int64_t>(2 * std::ssize(own) - 1, 0));
-    Block body = {call("narabi_next_strip", {read(ranges)})};
-    for (const auto& [level, range] : own)
-      for (Expr end : {range.least, range.greatest})
-        body.push_back(assign(end, element(ranges, {integer(std::ssize(body) - 1)})));
-    append(body, work);
-    return {partition.stripped < 0 ? ifThen(greater(read(strips), integer(0)), body)
-                                   : doLoop(temporary("strip", indexType), integer(1), read(strips), body),
-            call("narabi_end_nest", {})};
-  }
-
-  Block ownPart() const {
-    return partition.order == Partition::Order::ReadsFirst ? readsFirst()
-                                                           : Block{loops(nest.levels.back().loop().body)};
-  }
-
-  static Stmt withScalars(const std::string& name, const std::vector<Expr>& places, Expr last = nullptr) {
-    std::vector<Expr> arguments = scalarArguments(places);
-    if (last)
-      arguments.push_back(last);
-    return call(name, arguments);
-  }
-
-  Block withShares() const {
-    const optimize::Partials partials(partition.scalars, nullptr, 1);
-    if (partials.results().empty())
-      return eachStrip(ownPart());
-    // The loop works on the scalars themselves, while the shares keep the incoming values.
-    std::vector<Expr> places;
-    Block swap;
-    for (Var scalar : partials.results()) {
-      Var held = temporary(scalar->name + "_held", scalar->type);
-      places.push_back(partials.share(scalar, integer(0)));
-      append(swap,
-             {assign(held, read(scalar)), assign(scalar, places.back()), assign(places.back(), read(held))});
-    }
-    Var share = temporary("share", indexType);
-    Block merge = {withScalars("narabi_take_share", places, read(share))};
-    append(merge, partials.merge(integer(0)));
-    Block code;
-    for (const Block& part : {partials.clearFlags(),
-                              partials.start(integer(0)),
-                              swap,
-                              eachStrip(partials.noteAssignments(ownPart())),
-                              swap,
-                              {withScalars("narabi_share", places, read(shares)),
-                               doLoop(share, integer(0), add(read(shares), -1), merge)}})
-      append(code, part);
-    return code;
-  }
-
-  Block withRelay() const {
-    VarSet scalars;
-    for (const analysis::Fold& fold : partition.scalars.folds) {
-      scalars.insert(fold.state.begin(), fold.state.end());
-      for (const auto& [variable, value] : fold.payloads)
-        scalars.insert(variable);
-    }
-    for (const auto& [variable, value] : partition.scalars.lastValues)
-      scalars.insert(variable);
-    std::vector<Expr> places;
-    Block save;
-    Block restore;
-    for (Var scalar : scalars) {
-      places.push_back(read(temporary(scalar->name + "_passed", scalar->type)));
-      save.push_back(assign(places.back(), read(scalar)));
-      restore.push_back(assign(scalar, places.back()));
-    }
-    const auto ifShared = [&](const char* name) {
-      return Block{ifThen(logical(!own.empty()), {withScalars(name, places)})};
-    };
-    Block work;
-    for (const Block& part :
-         {ifShared("narabi_receive_scalars"), restore, ownPart(), save, ifShared("narabi_pass_scalars")})
-      append(work, part);
-    Block code;
-    for (const Block& part : {save,
-                              eachStrip(work),
-                              {withScalars("narabi_share", places, read(shares)),
-                               withScalars("narabi_take_share", places, add(read(shares), -1))},
-                              restore})
-      append(code, part);
-    return code;
-  }
-
-  /// The values that the serial loops leave in their indices.
-  Block finalIndices(std::size_t level, const VarSet& liveAfter) const {
-    if (level == nest.levels.size())
-      return {};
-    const Loop& loop = nest.levels[level].loop();
-    Block code = finalIndices(level + 1, liveAfter);
-    if (!code.empty())
-      code = {ifThen(greater(tripCount(loop), integer(0)), code)};
-    if (liveAfter.contains(loop.index))
-      code.push_back(assign(loop.index, indexAt(loop, maximum(tripCount(loop), integer(0)))));
-    return code;
-  }
-
-  const Nest& nest;
   const Partition& partition;
-  std::map<int, analysis::Range> own; ///< This rank's indices, by level.
-  Var strips = temporary("strips", indexType);
-  Var shares = temporary("shares", indexType);
+  const optimize::Partials partials;
+  std::vector<Expr> places;
 };
+
+Block relay(const OwnPart& own, const Partition& partition) {
+  const Parcel parcel(resultsOf(partition));
+  const auto ifShared = [&](const char* entry) {
+    return partition.levels.empty() ? Block{} : parcel.through(entry);
+  };
+  Var shares = temporary("shares", indexType);
+  return joined({own.eachStrip(joined(
+                     {ifShared("narabi_receive_scalars"), own.strip(), ifShared("narabi_pass_scalars")})),
+                 parcel.through("narabi_offer_share"),
+                 {call("narabi_collect_shares", {read(shares)})},
+                 parcel.through("narabi_take_share", add(read(shares), -1))});
+}
 
 } // namespace
 
-Block shareNest(const Nest& nest, const Partition& partition, const VarSet& liveAfter, std::int64_t site) {
-  return SharedNest(nest, partition).write(liveAfter, site);
+SharedNest shareNest(const Nest& nest, const Partition& partition, const VarSet& liveAfter, std::int64_t site,
+                     Expr suffices) {
+  const OwnPart own(nest, partition);
+  const Shares shares(partition);
+  Block run = {own.begin(site)};
+  Block merge;
+  if (partition.relays) {
+    append(run, relay(own, partition));
+  } else if (append(run, shares.compute(own)); suffices) {
+    append(run, shares.alongWavefront(own, suffices));
+  } else if (!resultsOf(partition).empty()) {
+    run.push_back(shares.offer());
+    merge = shares.collect();
+  }
+  if (merge.empty() || isLogical(own.runs(), true))
+    return {joined({{ifThen(own.runs(), run)}, own.finalIndices(liveAfter)}), merge};
+  Expr ran = read(temporary("ran", logicalType));
+  return {joined({{assign(ran, own.runs()), ifThen(ran, run)}, own.finalIndices(liveAfter)}),
+          {ifThen(ran, merge)}};
 }
 
-Var scratchArray(const std::string& name, Type type, std::vector<Dimension> dimensions, Block& allocation) {
-  Var array =
-      makeVariable({.name = name, .type = type, .dimensions = std::move(dimensions), .isScratch = true});
-  allocation.push_back(call("allocate", {read(array)}));
-  return array;
+VarSet resultsOf(const Partition& partition) {
+  VarSet scalars;
+  for (const analysis::Fold& fold : partition.scalars.folds) {
+    scalars.insert(fold.state.begin(), fold.state.end());
+    for (const auto& [variable, value] : fold.payloads)
+      scalars.insert(variable);
+  }
+  for (const auto& [variable, value] : partition.scalars.lastValues)
+    scalars.insert(variable);
+  return scalars;
 }
 
 } // namespace narabi::distribute

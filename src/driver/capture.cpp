@@ -88,7 +88,7 @@ std::optional<Capture> captureRecord(const Compilation& compilation, const BackE
                 .workingFolder =
                     matches(lastMatching(arguments, {"-g*"}), {"", "-g0"}) ? "" : currentFolder(),
                 .backEndRelease = backEnd.release(),
-                .strict = options.strict,
+                .floatingPoint = options.floatingPoint,
                 .force = options.force,
                 .mpi = options.mpi};
   record.flags.push_back(sourceFormFlag(record.flags, record.sourceName));

@@ -9,6 +9,19 @@
 
 namespace narabi::driver {
 
+namespace {
+
+PipelineOutput planAndSplice(const ir::Program& program, const ir::ClusterView& view,
+                             const PipelineInput& input) {
+  distribute::Plan plan = distribute::plan(program, view, input.settings, input.tag);
+  plan.decisions.insert(plan.decisions.begin(), view.mappings.begin(), view.mappings.end());
+  return {.splicedText =
+              plan.preambles.empty() ? "" : emit::splice(program, plan.preambles, input.dialect.fixedForm),
+          .decisions = std::move(plan.decisions)};
+}
+
+} // namespace
+
 PipelineOutput summarise(const fortran::Source& source) {
   ir::ClusterView view;
   const ir::Program program = fortran::readForCluster(source, {}, view);
@@ -22,11 +35,10 @@ PipelineOutput summarise(const fortran::Source& source) {
 }
 
 PipelineOutput spreadOverRanks(fortran::Source source, const PipelineInput& input) {
-  const bool fixedForm = source.dialect.fixedForm;
   ir::ClusterView view;
   ir::Program program = fortran::readForCluster(source, input.programFacts, view);
   if (!view.unfoldings.empty() && view.whyNotDistributable.empty()) {
-    source.text = emit::unfold(program, view.unfoldings, fixedForm);
+    source.text = emit::unfold(program, view.unfoldings, input.dialect.fixedForm);
     program = fortran::readForCluster(source, input.programFacts, view = {});
   }
   if (source.dialect.openmp && !view.touches.empty())
@@ -34,10 +46,11 @@ PipelineOutput spreadOverRanks(fortran::Source source, const PipelineInput& inpu
   if (!view.whyNotDistributable.empty())
     return {.whyNotDistributable = view.whyNotDistributable};
 
-  distribute::Plan plan = distribute::plan(program, view, input.settings, input.tag);
-  plan.decisions.insert(plan.decisions.begin(), view.mappings.begin(), view.mappings.end());
-  return {.splicedText = plan.preambles.empty() ? "" : emit::splice(program, plan.preambles, fixedForm),
-          .decisions = std::move(plan.decisions)};
+  return planAndSplice(program, view, input);
+}
+
+PipelineOutput fixOrder(const fortran::Source& source, const PipelineInput& input) {
+  return planAndSplice(fortran::readFortran(source), {}, input);
 }
 
 std::vector<ir::Decision> mergeDecisions(std::vector<ir::Decision> all,

@@ -10,6 +10,8 @@ PipelineOutput summarise(const fortran::Source& source);
 
 /// The text is empty if the file touches nothing that may be spread.
 PipelineOutput spreadOverRanks(fortran::Source source, const PipelineInput& input);
+/// For --fp=reproducible in a program that is one process: gives its sums the order that ranks would.
+PipelineOutput fixOrder(const fortran::Source& source, const PipelineInput& input);
 
 /// What was decided about the user's statements, given also what became of the loops that each rank runs.
 std::vector<ir::Decision> mergeDecisions(std::vector<ir::Decision> ofRanks,

@@ -106,9 +106,9 @@ int compileAndRecord(const Command& serial, Compilation compilation, const BackE
 void compileStep(const Arguments& words) {
   const BackEnd backEnd = BackEnd::forCompileStep();
   Arguments serial = words;
-  if (currentOptions().strict) {
+  if (currentOptions().floatingPoint != optimize::FloatingPoint::Reorder) {
     std::erase_if(serial, [](const std::string& word) { return word.starts_with("-fpre-include="); });
-    serial.emplace_back("-ffp-contract=off");
+    serial.insert(serial.end(), strictFlags.begin(), strictFlags.end());
   }
   const Arguments arguments = expandResponseFiles(serial);
   serial.insert(serial.begin(), backEnd.compiler());

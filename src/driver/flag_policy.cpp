@@ -267,8 +267,7 @@ fortran::Dialect dialectOf(const Arguments& flags) {
 }
 
 optimize::Settings settingsOf(const Record& record) {
-  using optimize::FloatingPoint;
-  return {.floatingPoint = record.strict ? FloatingPoint::Strict : FloatingPoint::Reorder,
+  return {.floatingPoint = record.floatingPoint,
           .ignoreCost = record.force,
           .userVectorises = vectorises(record.flags),
           .userNamedCpu = !isX86(record) || cpuHas(record.flags, "avx2"),
@@ -304,7 +303,7 @@ Arguments userTextFlags(const Record& record, bool strict) {
   std::ranges::replace(flags, std::string("-pedantic-errors"), std::string("-pedantic"));
   flags.emplace_back("-w");
   if (strict)
-    flags.emplace_back("-ffp-contract=off");
+    llvm::append_range(flags, strictFlags);
   return flags;
 }
 

@@ -13,7 +13,7 @@ std::string sourceFormFlag(const Arguments& flags, llvm::StringRef sourceName);
 
 fortran::Dialect dialectOf(const Arguments& flags);
 
-/// What the flags of one unit decide. `record.strict` and `record.force` are taken as they are.
+/// What the flags of one unit decide. `record.floatingPoint` and `record.force` are taken as they are.
 optimize::Settings settingsOf(const Record& record);
 
 /// If not empty, a sentence on why the unit cannot be compiled again at all.
@@ -26,6 +26,9 @@ std::string whyFlagsForbidDistribution(const Record& record);
 std::string whyProgramStaysSerial(const Record& record);
 
 /// Whether gfortran calls libmvec, whose results differ from libm's.
+/// What keeps the back end to the source's floating-point operations.
+inline const Arguments strictFlags = {"-ffp-contract=off", "-fno-unsafe-math-optimizations"};
+
 bool usesVectorMath(const Record& record, bool strict);
 
 /// For compiling the user's text again, quietly.

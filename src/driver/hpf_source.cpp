@@ -110,7 +110,7 @@ HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& s
   if (mayHaveHpfSyntax(record.text)) {
     const HpfSyntax syntax(record.text, dialect);
     rejectLibrary(syntax, record, diagnostics);
-    const Recompiler recompiler(backEnd, record, record.strict, joinPath(scratchFolder, "trials"));
+    const Recompiler recompiler(backEnd, record, record.isStrict(), joinPath(scratchFolder, "trials"));
     lowered = lower(syntax, recompiler, record, diagnostics);
   }
 

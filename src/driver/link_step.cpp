@@ -115,9 +115,8 @@ private:
         replacements[origin] = result.object;
         for (const std::string& object : result.kernelObjects)
           kernels.push_back({std::to_string(kernels.size()) + ".o", object});
-      } else if (currentOptions().strict && !unit.strict) {
-        std::fprintf(stderr,
-                     "narabi: warning: cannot rebuild '%s' for --fp=strict; compile it with that option\n",
+      } else if (currentOptions().floatingPoint != optimize::FloatingPoint::Reorder && !unit.isStrict()) {
+        std::fprintf(stderr, "narabi: warning: cannot rebuild '%s' for --fp; compile it with that option\n",
                      unit.sourceName.c_str());
       }
     }

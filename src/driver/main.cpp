@@ -21,13 +21,14 @@ constexpr const char* usage =
   narabi exec [OPTIONS] COMMAND...                    run a build that names gfortran or mpif90 itself
 
 Options:
-  --fp=reorder  reassociate recognised reductions and recurrences (the default)
-  --fp=strict   keep every floating-point operation in the source's order
-  --mpi         make a program for mpirun, with arrays spread as its HPF directives say
-  --emit=DIR    keep the generated Fortran in DIR
-  --force       transform every loop that may be transformed, however short
-  --trace       print the commands that narabi runs
-  --help        print this; gfortran answers --help=CLASS and --version
+  --fp=reorder       reassociate recognised reductions and recurrences (the default)
+  --fp=reproducible  the same bits on any number of ranks, and any vector width
+  --fp=strict        keep every floating-point operation in the source's order
+  --mpi              make a program for mpirun, with arrays spread as its HPF directives say
+  --emit=DIR         keep the generated Fortran in DIR
+  --force            transform every loop that may be transformed, however short
+  --trace            print the commands that narabi runs
+  --help             print this; gfortran answers --help=CLASS and --version
 
 NARABI_FC names the back end (gfortran), and NARABI_MPICC MPI's C compiler (mpicc).
 OMP_NUM_THREADS sets a program's threads.

@@ -13,12 +13,27 @@
 namespace narabi::driver {
 namespace {
 
-bool isStrict(const std::string& mode) {
-  if (mode == "reproducible")
-    throw Failure("--fp=reproducible is not available yet; --fp=strict gives the same bits everywhere");
-  if (mode != "reorder" && mode != "strict")
-    throw Failure("'" + mode + "' is not a floating-point mode; use --fp=reorder or --fp=strict");
-  return mode == "strict";
+optimize::FloatingPoint floatingPointOf(const std::string& mode) {
+  const std::array names{"reorder", "reproducible", "strict"};
+  const auto found = std::ranges::find(names, mode);
+  if (found == names.end())
+    throw Failure("'" + mode +
+                  "' is not a floating-point mode; use --fp=reorder, --fp=reproducible or --fp=strict");
+  return static_cast<optimize::FloatingPoint>(found - names.begin());
+}
+
+unsigned savingsIn(const std::string& list) {
+  const std::array<llvm::StringRef, 4> names{"split", "partial-sums", "run-ahead", "overlap"};
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(list, words, ",");
+  unsigned bits = 0;
+  for (const llvm::StringRef word : words) {
+    const auto found = std::ranges::find(names, word);
+    if (found == names.end())
+      throw Failure("NARABI_WITHOUT may list " + llvm::join(names, ", ") + "; not '" + word.str() + "'");
+    bits |= 1U << (found - names.begin());
+  }
+  return bits;
 }
 
 void readPositive(const char* variable, unsigned& value) {
@@ -36,9 +51,10 @@ void rejectNearMiss(llvm::StringRef word) {
 
 bool takeOption(llvm::StringRef word) {
   llvm::StringRef value = word;
-  if (value.consume_front("--fp="))
-    setenv("NARABI_FP", isStrict(value.str()) ? "strict" : "reorder", 1);
-  else if (value.consume_front("--emit=") && !value.empty())
+  if (value.consume_front("--fp=")) {
+    floatingPointOf(value.str());
+    setenv("NARABI_FP", value.str().c_str(), 1);
+  } else if (value.consume_front("--emit=") && !value.empty())
     setenv("NARABI_EMIT", joinPath(currentFolder(), value).c_str(), 1);
   else if (word == "--force")
     setenv("NARABI_FORCE", "1", 1);
@@ -55,12 +71,13 @@ bool takeOption(llvm::StringRef word) {
 
 Options currentOptions() {
   const std::string mode = environment("NARABI_FP");
-  Options options{.strict = !mode.empty() && isStrict(mode),
+  Options options{.floatingPoint = floatingPointOf(mode.empty() ? "reorder" : mode),
                   .force = environment("NARABI_FORCE") == "1",
                   .mpi = environment("NARABI_MPI") == "1",
                   .trace = environment("NARABI_TRACE") == "1",
                   .debug = environment("NARABI_DEBUG") == "1",
-                  .emitFolder = environment("NARABI_EMIT")};
+                  .emitFolder = environment("NARABI_EMIT"),
+                  .withoutSavings = savingsIn(environment("NARABI_WITHOUT"))};
   readPositive("NARABI_ANALYSIS_SECONDS", options.analysisSeconds);
   readPositive("NARABI_ANALYSIS_MEGABYTES", options.analysisMegabytes);
   return options;

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "driver/arguments.h"
+#include "optimize/settings.h"
 
 #include <string>
 
 namespace narabi::driver {
 
 struct Options {
-  bool strict = false;
+  optimize::FloatingPoint floatingPoint = optimize::FloatingPoint::Reorder;
   bool force = false;
   bool mpi = false;
   bool trace = false;
@@ -16,6 +17,7 @@ struct Options {
   std::string emitFolder;
   unsigned analysisSeconds = 60; ///< Of processor time, for one source file.
   unsigned analysisMegabytes = 4096;
+  unsigned withoutSavings = 0; ///< As in Settings.
 };
 
 /// Throws Failure if a variable has a bad value.

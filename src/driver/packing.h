@@ -27,8 +27,8 @@ inline auto fieldsOf(fortran::Dialect& value) {
 }
 
 inline auto fieldsOf(optimize::Settings& value) {
-  auto& [floatingPoint, ignoreCost, vectorises, namedCpu, disabledBecause] = value;
-  return std::tie(floatingPoint, ignoreCost, vectorises, namedCpu, disabledBecause);
+  auto& [floatingPoint, ignoreCost, vectorises, namedCpu, disabledBecause, without] = value;
+  return std::tie(floatingPoint, ignoreCost, vectorises, namedCpu, disabledBecause, without);
 }
 
 inline auto fieldsOf(ir::Decision& value) {

@@ -5,7 +5,9 @@
 #include "emit/splice.h"
 #include "emit/writer.h"
 #include "fortran/front_end.h"
+#include "fortran/hpf/directives.h"
 #include "ir/build.h"
+#include "optimize/assertions.h"
 #include "optimize/planner.h"
 
 namespace narabi::driver {
@@ -14,9 +16,14 @@ namespace {
 
 PipelineOutput makeKernels(const fortran::Source& source, const PipelineInput& input) {
   const ir::Program program = fortran::readFortran(source);
-  optimize::Plan plan = optimize::plan(program, input.settings, "narabi_" + input.tag + "_");
+  optimize::Settings settings = input.settings;
+  if (!settings.mayReorder())
+    settings.floatingPoint = optimize::FloatingPoint::Strict;
+  optimize::Plan plan = optimize::plan(program, settings, "narabi_" + input.tag + "_");
 
   PipelineOutput output{.decisions = std::move(plan.decisions)};
+  for (const ir::Warning& warning : optimize::falseAssertions(program))
+    output.diagnostics += fortran::hpf::render({warning.offset, false, warning.message}, program.text);
   if (plan.outlines.empty())
     return output;
   output.splicedText = emit::splice(program, plan.outlines, input.dialect.fixedForm);
@@ -28,7 +35,7 @@ PipelineOutput makeKernels(const fortran::Source& source, const PipelineInput& i
     return output;
   using Role = GeneratedFile::Role;
   const bool versions = !input.settings.userNamedCpu;
-  const bool exactProducts = versions || input.settings.floatingPoint == optimize::FloatingPoint::Strict;
+  const bool exactProducts = versions || !settings.mayReorder();
   auto addKernels = [&](Role role, const char* suffix) {
     if (std::string text = emit::kernelsFile(plan.outlines, suffix, exactProducts); !text.empty())
       output.files.push_back({role, std::move(text)});
@@ -49,13 +56,16 @@ PipelineOutput makeKernels(const fortran::Source& source, const PipelineInput& i
 PipelineOutput runPipeline(const PipelineInput& input) {
   fortran::Source source{input.text, input.dialect, input.modules, input.scratchFolder,
                          input.intrinsicModuleDir};
-  if (input.stage == PipelineInput::Stage::Threads)
+  const bool fixesOrder = input.settings.floatingPoint == optimize::FloatingPoint::Reproducible &&
+                          input.settings.disabledBecause.empty();
+  if (input.stage == PipelineInput::Stage::Threads && !fixesOrder)
     return makeKernels(source, input);
   if (input.stage == PipelineInput::Stage::Summary)
     return summarise(source);
 
-  // Distribution writes Fortran, whose loops are each rank's own, and become kernels as any others do.
-  PipelineOutput spread = spreadOverRanks(source, input);
+  // These write Fortran, whose loops are each rank's own, and become kernels as any others do.
+  PipelineOutput spread =
+      input.stage == PipelineInput::Stage::Cluster ? spreadOverRanks(source, input) : fixOrder(source, input);
   if (!spread.whyNotDistributable.empty())
     return spread;
   if (!spread.splicedText.empty())

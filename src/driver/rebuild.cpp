@@ -26,10 +26,10 @@ struct Rebuilder::Job {
   const std::vector<std::string>& programFacts;
   /// If not empty, a sentence on why the unit cannot take part in a distributed program.
   std::string undistributableBecause;
-  /// The link asks for --fp=strict and the serial object was compiled without it.
+  /// The link asks for strict arithmetic, and the serial object was compiled without it.
   bool mustBecomeStrict = false;
 
-  bool isStrict() const { return settings.floatingPoint == optimize::FloatingPoint::Strict; }
+  bool isStrict() const { return !settings.mayReorder(); }
 };
 
 namespace {
@@ -123,7 +123,8 @@ Rebuilt Rebuilder::rebuildAfresh(const Job& job, bool& repeatable) const {
     result.output.decisions = {fileStaysSerial(record.sourceName, analysis.stoppedBecause)};
 
   if (job.stage != Stage::Summary && !result.output.splicedText.empty()) {
-    compileOutput(recompiler, job.stage, result);
+    const bool fixesOrder = job.settings.floatingPoint == optimize::FloatingPoint::Reproducible;
+    compileOutput(recompiler, fixesOrder ? Stage::Cluster : job.stage, result);
     if (result.object.empty()) {
       repeatable = false; // The cause may be a full disk.
       result.failedBecause = "gfortran failed on the generated code; NARABI_DEBUG=1 shows its messages";
@@ -187,10 +188,10 @@ std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpos
     if (stage == Stage::Cluster)
       job.undistributableBecause = irreproducible.empty() ? whyFlagsForbidDistribution(unit) : irreproducible;
     job.settings.ignoreCost |= options.force;
-    if (options.strict)
-      job.settings.floatingPoint = optimize::FloatingPoint::Strict;
+    job.settings.floatingPoint = std::max(job.settings.floatingPoint, options.floatingPoint);
+    job.settings.withoutSavings = options.withoutSavings;
     job.mustBecomeStrict =
-        options.strict && !unit.strict && irreproducible.empty() && stage != Stage::Summary;
+        job.isStrict() && !unit.isStrict() && irreproducible.empty() && stage != Stage::Summary;
     tasks.emplace_back([this, job, purpose] { return rebuildThroughCache(job, purpose); });
   }
 

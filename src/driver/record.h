@@ -14,7 +14,7 @@ struct Record {
   std::vector<fortran::ModuleFile> modules;
   std::string workingFolder; ///< For debug information; empty without -g.
   std::string backEndRelease;
-  bool strict = false;
+  optimize::FloatingPoint floatingPoint = optimize::FloatingPoint::Reorder;
   bool force = false;
   bool mpi = false;
   /// NUMBER_OF_PROCESSORS() stands where Fortran needs a constant, so it is 1 in the whole program.
@@ -22,13 +22,16 @@ struct Record {
   std::string warnings; ///< About its HPF, rendered, for `explain`.
   /// If not empty, a sentence on why compiling the text again would not give the same program.
   std::string irreproducibleBecause;
+
+  /// Whether the serial object was compiled without fused multiply-adds and the vector math library.
+  bool isStrict() const { return floatingPoint != optimize::FloatingPoint::Reorder; }
 };
 
 inline auto fieldsOf(Record& value) {
-  auto& [source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, warnings,
+  auto& [source, text, flags, modules, folder, release, floatingPoint, force, mpi, fixesCount, warnings,
          irreproducible] = value;
-  return std::tie(source, text, flags, modules, folder, release, strict, force, mpi, fixesCount, warnings,
-                  irreproducible);
+  return std::tie(source, text, flags, modules, folder, release, floatingPoint, force, mpi, fixesCount,
+                  warnings, irreproducible);
 }
 
 /// It has the flag SHF_EXCLUDE, so linkers leave it out of programs.

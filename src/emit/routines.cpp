@@ -49,7 +49,10 @@ public:
           out.line(declaration(argument, names.of(argument), attributes(argument), bounds(argument, true)));
     for (Var variable : variablesOf(routine.body))
       if (std::ranges::find(routine.arguments, variable) == routine.arguments.end()) {
-        out.line(declaration(variable, names.of(variable), variable->isVolatile ? "volatile" : "",
+        out.line(declaration(variable, names.of(variable),
+                             variable->isVolatile  ? "volatile"
+                             : variable->isScratch ? "allocatable"
+                                                   : "",
                              bounds(variable, false)));
         if (variable->isRuntimes)
           out.line("common /" + variable->name + "/ " + names.of(variable));
@@ -63,6 +66,8 @@ public:
 
 private:
   std::string bounds(Var variable, bool isArgument) {
+    if (variable->isScratch)
+      return join(std::vector<std::string>(variable->rank(), ":"));
     const Notation plain{notation.variable, notation.function, false};
     std::vector<std::string> texts;
     for (const Dimension& dimension : variable->dimensions) {

@@ -45,6 +45,7 @@ struct Loop {
   bool cold = false;      ///< Rarely runs, and is never transformed.
   Expr settled = nullptr; ///< Once this holds, further iterations change nothing.
   std::shared_ptr<const Assertion> assertion = nullptr;
+  VarSet inLanes = {}; ///< Sums that are to be kept in lanes, whatever else happens to the loop.
 };
 
 /// One statement of the source that stands for several of ours.
@@ -53,6 +54,7 @@ struct Group {
   Block body;
   std::vector<Expr> preconditions; ///< `body` is right only where these hold.
   bool reordersFloats = false;     ///< `body` rounds differently from gfortran's code.
+  bool isRewritten = false;        ///< `body` must run in the statement's place, since it fixes an order.
 };
 
 /// Something not understood. It may read or write `mentions` and anything not local, run `children` any
@@ -61,7 +63,12 @@ struct Opaque {
   Obstacle obstacle;
   VarSet mentions;
   std::vector<Block> children;
-  std::string subject; ///< Set if it is a loop or an array statement, which a report must list.
+  std::string subject;  ///< Set if it is a loop or an array statement, which a report must list.
+  bool mayLeave = true; ///< If not, the next statement follows, unless `children` leave or the program ends.
+  bool isInert =
+      false; ///< Apart from `children`, it changes no variable, and calls none of the user's procedures.
+  Expr repeatsWhile =
+      nullptr; ///< If set, it is a DO loop that runs its first child for as long as this holds.
 };
 
 /// Jumps and labels are those that could not be made into structure.
@@ -97,6 +104,7 @@ struct Return {};
 struct Extent {
   std::size_t begin = 0; ///< The first character of the statement, or of its label.
   std::size_t end = 0;   ///< One past the last character.
+  int sequence = 0;      ///< The same for statements of one block of the source.
   /// Its last line also ends the DO loop around it, so what follows it is that loop's next iteration.
   bool endsEnclosingLoop = false;
   /// The implicitly typed scalars that it names. gfortran gives one to the BLOCK that names it first.

@@ -207,6 +207,13 @@ Block mapExpressions(const Block& block, const std::function<Expr(Expr)>& change
   });
 }
 
+Block joined(std::initializer_list<Block> blocks) {
+  Block all;
+  for (const Block& block : blocks)
+    append(all, block);
+  return all;
+}
+
 VarSet variablesOf(const Block& block) {
   VarSet variables;
   forEachStmt(block, [&](const Stmt& statement) {

@@ -47,6 +47,8 @@ Block mapExpressions(const Block& block, const std::function<Expr(Expr)>& change
 /// Replaces each statement, innermost first, by what `change` makes of it.
 Block rewriteStmts(const Block& block, const std::function<Block(const Stmt&)>& change);
 
+Block joined(std::initializer_list<Block> blocks);
+
 /// Every variable that the statements name, and those that they assign.
 VarSet variablesOf(const Block& block);
 VarSet writtenBy(const Block& block);

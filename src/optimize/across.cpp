@@ -1,5 +1,6 @@
 #include "optimize/across.h"
 
+#include "analysis/conflict.h"
 #include "analysis/dataflow.h"
 #include "analysis/liveness.h"
 #include "ir/build.h"
@@ -30,9 +31,14 @@ public:
   /// The body for the `count` iterations from `first`. Fails if the inner loops differ between iterations.
   std::optional<Block> run(Expr first, Expr count) {
     const analysis::Iteration& iteration = analysis::iterationOf(outer);
-    if (!analysis::dependencesOf(outer).carried.empty() || !iteration.inductions.empty() || loop.settled)
+    const bool carries = !analysis::dependencesOf(outer).carried.empty();
+    if ((carries && !lanesAreInOrder) || !iteration.inductions.empty() || loop.settled)
       return std::nullopt;
     varying = arraysOf(writtenBy(loop.body));
+    // One lane's statements must then all come before the next lane's.
+    for (const analysis::InnerLoop& inner :
+         carries ? iteration.innerLoops : std::vector<analysis::InnerLoop>{})
+      varying.merge(writtenBy(inner.loop->body));
     varying.insert(loop.index);
     for (std::size_t known = 0; known != varying.size();) {
       known = varying.size();
@@ -65,6 +71,9 @@ public:
 
   const Var lane = temporary("lane", indexType);
   VarSet arrays;
+  bool lanesAreInOrder =
+      false;         ///< They may depend on earlier lanes, in the same or earlier inner iterations.
+  VarSet inAnyOrder; ///< Reductions that all lanes may update.
 
 private:
   bool isUniform(const Stmt& statement) const {
@@ -129,8 +138,11 @@ private:
       for (const auto& [variable, value] : fold.payloads)
         state.push_back(variable);
       for (Var variable : state) {
-        if (varying.contains(variable) ? runs[variable] != std::vector{0}
-                                       : fold.kind != analysis::Fold::Kind::Last)
+        const bool fits =
+            varying.contains(variable)
+                ? runs[variable] == std::vector{0} || (fold.isReduction() && inAnyOrder.contains(variable))
+                : fold.kind == analysis::Fold::Kind::Last;
+        if (!fits)
           return false;
         carried.insert(variable);
       }
@@ -172,23 +184,39 @@ Block carryInScalars(const Block& body, const VarSet& liveAfter) {
   const std::vector<VarSet> live = analysis::liveAfterEach(body, liveAfter);
   Block code;
   for (std::size_t i = 0; i < body.size(); ++i) {
-    const auto flow = body[i]->as<Loop>() ? analysis::dataflowOf(body[i], live[i]) : std::nullopt;
-    if (!flow || flow->initial.empty() || !flow->conditions.empty() || !flow->compactions.empty() ||
-        body[i]->as<Loop>()->settled) {
-      code.push_back(body[i]);
-      continue;
-    }
-    const auto& [counter, trips] = flow->iteration->counter;
-    std::vector<analysis::Store> stores = flow->stores;
-    for (const auto& [variable, value] : flow->next)
-      stores.push_back(always(read(variable), value));
-    for (const auto& [variable, element] : flow->elementsBehind)
-      code.push_back(assign(variable, nought(variable->type)));
-    code.push_back(ifThen(greater(trips, integer(0)), flow->initial));
-    code.push_back(doLoop(counter, integer(0), add(trips, -1), evaluate(stores, flow->iteration->safeLoads)));
-    append(code, finalValues(body[i], live[i]));
+    const Block carried = body[i]->as<Loop>() ? withHistoryInScalars(body[i], live[i]) : Block{};
+    append(code, carried.empty() ? Block{body[i]} : carried);
   }
   return code;
+}
+
+/// Whether each dependence that a nest of two loops carries goes to the same inner iteration, or a later one.
+bool onlyFlowsForwards(const Stmt& outer) {
+  const analysis::Iteration& iteration = analysis::iterationOf(outer);
+  return iteration.innerLoops.size() == 1 &&
+         std::ranges::all_of(analysis::dependencesOf(outer).carried, [&](const analysis::Dependence& d) {
+           return d.earlier->loops.size() == 1 && d.later->loops.size() == 1 &&
+                  !analysis::mayConflict(iteration, *d.earlier, *d.later, analysis::When::Backwards);
+         });
+}
+
+/// Those of the one inner loop, which nothing else in the nest names.
+VarSet reductionsInAnyOrder(const Stmt& outer, const Context& context) {
+  Block rest = outer->as<Loop>()->body;
+  const auto inner = std::ranges::find_if(rest, [](const Stmt& statement) { return statement->as<Loop>(); });
+  if (inner == rest.end() || containsLoop((*inner)->as<Loop>()->body))
+    return {};
+  const analysis::Iteration& iteration = analysis::iterationOf(*inner);
+  rest.erase(inner);
+  VarSet found;
+  for (const analysis::Fold& fold :
+       analysis::findRecurrences(iteration.next, iteration.observed, iteration.varying).folds)
+    if (fold.isReduction() && fold.isMonoid() && fold.payloads.empty() &&
+        (!fold.rounds() || context.mayReorder()) &&
+        (!revisitsInputs(fold) || fold.onNaN == analysis::Fold::OnNaN::Unspecified) &&
+        !variablesOf(rest).contains(fold.state[0]))
+      found.insert(fold.state[0]);
+  return found;
 }
 
 } // namespace
@@ -255,6 +283,8 @@ std::optional<Block> interleave(const Stmt& outer, const VarSet& liveAfter, Cont
     return carryInScalars(body, analysis::liveAtEndOfChildren(outer, liveAfter));
   });
   Jammer jammer(inScalars, liveAfter, width);
+  jammer.lanesAreInOrder = onlyFlowsForwards(inScalars);
+  jammer.inAnyOrder = reductionsInAnyOrder(inScalars, context);
   const auto body = jammer.run(read(first), integer(width));
   // The caller tests the conditions of the original.
   if (!body || !std::ranges::all_of(analysis::dependencesOf(inScalars).conditions, [&](Expr condition) {

@@ -1,5 +1,5 @@
-// Running the inner loops of several independent outer iterations side by side. Each keeps its own order, so
-// the results have the same bits.
+// Running the inner loops of several outer iterations side by side. Each keeps its own order, so what they
+// store has the same bits.
 #pragma once
 
 #include "analysis/iteration.h"
@@ -17,6 +17,7 @@ std::optional<ir::Block> vectoriseAcross(const ir::Stmt& outer, const ir::VarSet
                                          Context& context);
 
 /// For a nest whose inner loop waits on a recurrence: a few outer iterations are interleaved, in scalars.
+/// They may depend on one another as those of a Gauss-Seidel sweep do.
 std::optional<ir::Block> interleave(const ir::Stmt& outer, const ir::VarSet& liveAfter, Context& context);
 
 } // namespace narabi::optimize

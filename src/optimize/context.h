@@ -25,7 +25,7 @@ struct Context {
   std::int64_t breakEven = 0;
   std::int64_t granule = 1; ///< Chunks should be multiples of this.
 
-  bool mayReorder() const { return settings.floatingPoint == FloatingPoint::Reorder; }
+  bool mayReorder() const { return settings.mayReorder(); }
   void did(const ir::Stmt& loop, std::string technique, std::string sentence) {
     notes.push_back({loop, Note::Kind::Action, std::move(sentence), std::move(technique)});
   }

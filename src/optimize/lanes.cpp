@@ -1,5 +1,6 @@
 #include "optimize/lanes.h"
 
+#include "analysis/signs.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
 #include "ir/traverse.h"
@@ -13,6 +14,7 @@ namespace narabi::optimize {
 
 using namespace ir;
 using analysis::Fold;
+using analysis::isNonNegative;
 using analysis::Store;
 using Kind = Fold::Kind;
 
@@ -21,30 +23,6 @@ namespace {
 constexpr int vectorBytes = 32;
 /// Positions are kept in 4-byte lanes.
 constexpr std::int64_t maxLocatedTrips = 2000000000;
-
-bool isNonNegative(Expr value);
-
-bool keepsNonNegative(Expr value) {
-  switch (value->op) {
-  case Op::Constant: return value->text == "-0.0" || !value->text.starts_with('-');
-  case Op::Parentheses: return isNonNegative((*value)[0]);
-  case Op::Convert: return (*value)[0]->type.isReal() && isNonNegative((*value)[0]);
-  case Op::Select: return isNonNegative((*value)[1]) && isNonNegative((*value)[2]);
-  case Op::Add: return isNonNegative((*value)[0]) && isNonNegative((*value)[1]);
-  case Op::Multiply:
-    return value->type.isReal() &&
-           ((*value)[0] == (*value)[1] || std::ranges::all_of(value->operands, isNonNegative));
-  case Op::Power: return value->type.isReal() && isNumber((*value)[1], 2);
-  default: return isIntrinsic(value, "abs");
-  }
-}
-
-bool isNonNegative(Expr value) {
-  static auto& known = *new ExprMap<bool>;
-  if (!known.contains(value))
-    known[value] = keepsNonNegative(value);
-  return known[value];
-}
 
 bool isLocated(const Fold& fold) {
   return fold.kind == Kind::Last || !fold.payloads.empty() ||

@@ -5,6 +5,7 @@
 #include "ir/polynomial.h"
 #include "ir/print.h"
 #include "ir/traverse.h"
+#include "optimize/assertions.h"
 #include "optimize/cost.h"
 #include "optimize/fences.h"
 #include "optimize/partials.h"
@@ -108,8 +109,9 @@ private:
   bool areIndependent(const std::vector<Fold>& folds) const {
     const auto flow = analysis::dataflowOf(statement, live);
     const bool watchesNaN = mayGiveUp && flow && asLaneJob(*flow, context);
-    return analysis::dependencesOf(statement).carried.empty() && !loop.settled &&
-           std::ranges::all_of(folds, [&](const Fold& fold) {
+    return std::ranges::all_of(analysis::dependencesOf(statement).carried,
+                               [&](const auto& d) { return privateArrays.contains(d.earlier->array()); }) &&
+           !loop.settled && std::ranges::all_of(folds, [&](const Fold& fold) {
              // A chunk's product may underflow, and a NaN may wipe out a maximum, where the whole would not.
              const bool risky = fold.kind == Fold::Kind::Product && fold.rounds();
              return fold.isReduction() && (!fold.rounds() || context.mayReorder()) && (!risky || mayGiveUp) &&
@@ -226,9 +228,10 @@ private:
     Loop part = loop;
     part.first = read(first);
     part.last = read(last);
-    part.body = partials.noteAssignments(loop.body);
+    Block setup;
+    part.body = withPrivateCopies(partials.noteAssignments(loop.body), privateArrays, setup);
     body.push_back(replaceKind(statement, std::move(part)));
-    defineKernel(vectorise(body, partials.results(), context), partials.results());
+    defineKernel(joined({setup, vectorise(body, partials.results(), context)}), partials.results());
 
     plan(isUneven(iteration) ? NarabiUneven : NarabiEven, true);
     append(result.code, partials.clearFlags());
@@ -248,6 +251,8 @@ private:
       if (variable->origin == Variable::Origin::User &&
           (!partials.results().contains(variable) || recurrences.lastValues.contains(variable)))
         own.push_back(quote(variable));
+    for (Var array : privateArrays)
+      own.push_back(quote(array));
     context.did(statement, "threads",
                 "Its iterations are shared among threads" +
                     (own.empty() ? "." : ", each with its own " + join(own) + "."));
@@ -294,6 +299,7 @@ private:
   const Stmt& statement;
   const Loop& loop;
   const analysis::Iteration& iteration;
+  const VarSet privateArrays = privateArraysOf(statement);
   const VarSet& live;
   Context& context;
   bool mayGiveUp;

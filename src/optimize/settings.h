@@ -5,7 +5,11 @@
 
 namespace narabi::optimize {
 
-enum class FloatingPoint { Reorder, Strict };
+/// Each promises what those before it do. Reproducible is Strict, once sums have been put in a fixed order.
+enum class FloatingPoint { Reorder, Reproducible, Strict };
+
+/// Ways to save communication, which can be turned off to measure them.
+enum class Saving { Split, PartialSums, RunAhead, Overlap };
 
 struct Settings {
   FloatingPoint floatingPoint = FloatingPoint::Reorder;
@@ -17,6 +21,10 @@ struct Settings {
   bool userNamedCpu = false;
   /// If not empty, nothing is transformed, and this sentence says why.
   std::string disabledBecause;
+  unsigned withoutSavings = 0; ///< A bit for each.
+
+  bool mayReorder() const { return floatingPoint == FloatingPoint::Reorder; }
+  bool uses(Saving saving) const { return (withoutSavings >> static_cast<int>(saving) & 1) == 0; }
 };
 
 } // namespace narabi::optimize

@@ -189,6 +189,25 @@ Block finalValues(const Stmt& statement, const VarSet& liveAfter) {
   return code;
 }
 
+Block withHistoryInScalars(const Stmt& statement, const VarSet& liveAfter) {
+  const auto flow = analysis::dataflowOf(statement, liveAfter);
+  if (!flow || flow->initial.empty() || !flow->conditions.empty() || !flow->compactions.empty() ||
+      statement->as<Loop>()->settled)
+    return {};
+  const auto& [counter, trips] = flow->iteration->counter;
+  std::vector<analysis::Store> stores = flow->stores;
+  for (const auto& [variable, value] : flow->next)
+    stores.push_back(always(read(variable), value));
+  Block code;
+  for (const auto& [variable, element] : flow->elementsBehind)
+    code.push_back(assign(variable, nought(variable->type)));
+  code.push_back(ifThen(greater(trips, integer(0)), flow->initial));
+  const Stmt loop = doLoop(counter, integer(0), add(trips, -1), evaluate(stores, flow->iteration->safeLoads));
+  code.push_back(makeStmt(loop->kind, statement->location));
+  append(code, finalValues(statement, liveAfter));
+  return code;
+}
+
 Block vectorise(const Block& block, const VarSet& liveAfter, Context& context) {
   const std::vector<VarSet> live = analysis::liveAfterEach(block, liveAfter);
   Block result;

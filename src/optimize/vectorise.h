@@ -15,4 +15,8 @@ std::optional<LaneJob> asLaneJob(const analysis::Dataflow& flow, const Context& 
 /// Gives the index and the induction variables the values that the loop leaves in them, where those are live.
 ir::Block finalValues(const ir::Stmt& loop, const ir::VarSet& liveAfter);
 
+/// An innermost loop with each recent element that it reads, such as `x(i-1)`, kept in a scalar. Empty if it
+/// reads none, or cannot be so rewritten.
+ir::Block withHistoryInScalars(const ir::Stmt& loop, const ir::VarSet& liveAfter);
+
 } // namespace narabi::optimize

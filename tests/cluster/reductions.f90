@@ -70,7 +70,7 @@ program reductions
   do i = 1, n
     y(i) = dot_product(rows(i, :), z)
   end do
-  ! CHECK: :[[@LINE+1]]: ranks, pipeline{{.*}}: do i
+  ! CHECK: :[[@LINE+1]]: ranks, scan{{.*}}: do i
   do i = 2, n
     y(i) = y(i - 1) + y(i)
   end do

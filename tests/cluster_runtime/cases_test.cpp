@@ -198,12 +198,92 @@ void framesEndTheirArrays() {
   lasting.expectSpread(mapping);
 }
 
-void anotherViewMakesAnArrayWhole() {
+void anotherShapeMakesAnArrayWhole() {
   TestArray array({{1, 4}, {1, 9}});
   array.spread(array.byColumns());
-  const Indices column{addressOf(&array.values[4]), 8, NarabiBorrowed, 1, 0, 1, 4};
-  Request{.everywhere = true, .arrays = {column}, .accesses = {{0, NarabiRead, {fixed(1, 1)}}}}.run();
+  const Indices twoColumns{addressOf(&array.values[4]), 8, NarabiBorrowed, 1, 0, 1, 8};
+  Request{.running = NarabiEverywhere, .arrays = {twoColumns}, .accesses = {{0, NarabiRead, {fixed(1, 1)}}}}
+      .run();
   array.expectWhole();
+}
+
+/// One plane is computed from the other, and each is passed as an array of its own.
+void sectionsKeepTheirOwners() {
+  constexpr int64_t Columns = 84;
+  TestArray array({{1, 1}, {1, Columns}, {1, 2}});
+  const Mapping mapping{{1, 1, 0, 1, Columns, 0, 0}};
+  array.spread(mapping);
+  const auto plane = [&](int64_t which) {
+    return Indices{addressOf(&array.values[which * Columns]),
+                   8,
+                   NarabiBorrowed,
+                   2,
+                   1,
+                   1,
+                   1,
+                   1,
+                   Columns,
+                   0,
+                   1,
+                   0,
+                   1,
+                   1,
+                   0,
+                   0};
+  };
+  for (const int64_t to : {0, 1, 0}) {
+    const auto step = [&](std::vector<uint64_t>& values, int64_t column) {
+      const uint64_t* from = &values[(1 - to) * Columns + column - 1];
+      values[to * Columns + column - 1] = from[-1] + 3 * from[1];
+    };
+    const Request request{.partitions = {{2, Columns - 1, 1}},
+                          .arrays = {plane(to), plane(1 - to), plane(1 - to)},
+                          .accesses = {{0, NarabiWrite, {fixed(1, 1), near(0)}},
+                                       {1, NarabiRead, {fixed(1, 1), near(0, -1, -1)}},
+                                       {2, NarabiRead, {fixed(1, 1), near(0, -1, 1)}}}};
+    for (int64_t column = 2; column < Columns; ++column)
+      step(array.serial, column);
+    CHECK(trafficOf([&] { request.run([&](const Indices& at) { step(array.values, at[0]); }); }) ==
+          (cluster::Traffic{2 * borders(), 16 * borders()}));
+    array.expectSpread(mapping);
+  }
+}
+
+void theInteriorRunsFirst() {
+  const std::vector<NarabiDimension> shape{{1, 3}, {1, 420}};
+  TestArray result(shape), source(shape);
+  source.spread(source.byColumns());
+  Request stencil = overColumns(result, result.byColumns());
+  stencil.running = NarabiInAnyOrder;
+  stencil.arrays.push_back(source.words({}));
+  stencil.accesses.push_back({1, NarabiRead, {fixed(1, 3), near(0, -1, 1)}});
+  Indices columns;
+  const int64_t strips = stencil.run([&](const Indices& at) {
+    columns.push_back(at[0]);
+    for (const int64_t element : source.touched(stencil.accesses[1].subscripts, at))
+      CHECK(source.values[element] == source.serial[element]);
+  });
+  CHECK(strips == 1 + (cluster::rank() > 0) + (cluster::rank() < borders()));
+  CHECK(std::ssize(columns) == 420 / cluster::size());
+  CHECK(stencil.run() == 1);
+}
+
+/// Only the ranks before the first whose result suffices must wait, and they get that one.
+void ranksRunAhead() {
+  TestArray home({{1, 1}, {1, 84}});
+  for (int64_t needed = 1; needed <= cluster::size() + 1; ++needed) {
+    overColumns(home, home.byColumns()).run();
+    int64_t sum = 0;
+    const int64_t count = 1, scalars[] = {addressOf(&sum), sizeof sum};
+    const int64_t enough = std::min<int64_t>(needed, cluster::size());
+    const cluster::Traffic sent = trafficOf([&] {
+      narabi_receive_so_far(&count, scalars);
+      const int64_t suffices = ++sum >= needed;
+      narabi_pass_so_far(&count, scalars, &suffices);
+    });
+    CHECK(sum == std::max<int64_t>(enough, cluster::rank() + 1));
+    CHECK(sent.messages == borders() + enough - 1 && sent.collectives == 0);
+  }
 }
 
 void emptyArraysAreHarmless() {
@@ -265,7 +345,10 @@ void testCases() {
   scalarsPassAlong(NarabiReadNew);
   walkingMakesAnArrayWhole();
   framesEndTheirArrays();
-  anotherViewMakesAnArrayWhole();
+  anotherShapeMakesAnArrayWhole();
+  sectionsKeepTheirOwners();
+  theInteriorRunsFirst();
+  ranksRunAhead();
   emptyArraysAreHarmless();
   freeingForgets(1000);
   freeingForgets(4 * nodeBytes());

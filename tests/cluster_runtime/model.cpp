@@ -137,8 +137,7 @@ void TestArray::makeWhole() {
 }
 
 Indices Request::words() const {
-  Indices result{site,    std::ssize(partitions), std::ssize(arrays), std::ssize(accesses), everywhere,
-                 stripped};
+  Indices result{site, std::ssize(partitions), std::ssize(arrays), std::ssize(accesses), running, stripped};
   append(result, partitions);
   for (const Indices& array : arrays)
     append(result, array);
@@ -152,7 +151,7 @@ Indices Request::words() const {
 int64_t Request::run(const std::function<void(const Indices&)>& body) const {
   int64_t strips = 0;
   narabi_begin_nest(words().data(), &strips);
-  if (everywhere) {
+  if (running == NarabiEverywhere) {
     if (body)
       body({});
     return strips;

@@ -55,7 +55,7 @@ struct TestArray {
 
 struct Request {
   int64_t site = 0, stripped = -1;
-  bool everywhere = false;
+  NarabiRunning running = NarabiInOrder;
   std::vector<NarabiPartition> partitions;
   std::vector<Indices> arrays;
   struct Access {

@@ -147,7 +147,7 @@ private:
   }
 
   void readEverywhere(const TestArray& array) {
-    Request request{.everywhere = true, .arrays = {array.words({})}};
+    Request request{.running = NarabiEverywhere, .arrays = {array.words({})}};
     request.accesses = {{0, NarabiRead, anySubscripts(array, request)}};
     request.run();
     for (const int64_t element : array.touched(request.accesses[0].subscripts, {}))
@@ -209,7 +209,8 @@ private:
   static void expectShares(const Indices& order) {
     int64_t sharer = cluster::rank(), shares = 0;
     const int64_t count = 1, scalars[] = {addressOf(&sharer), sizeof sharer};
-    narabi_share(&count, scalars, &shares);
+    narabi_offer_share(&count, scalars);
+    narabi_collect_shares(&shares);
     CHECK(shares == std::ssize(order));
     for (int64_t share = 0; share < shares; ++share) {
       narabi_take_share(&count, scalars, &share);
@@ -228,7 +229,7 @@ private:
 
   /// One or two arrays are written, and the others are read.
   void runNest(size_t home) {
-    Request request{.site = between(0, 2)};
+    Request request{.site = between(0, 2), .running = oneIn(2) ? NarabiInAnyOrder : NarabiInOrder};
     request.partitions.resize(between(0, 2));
     for (NarabiPartition& partition : request.partitions) {
       const int64_t least = between(-3, 3);

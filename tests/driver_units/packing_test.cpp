@@ -10,7 +10,7 @@ Record sample() {
           .text = std::string("a\0b", 3),
           .flags = {"-O2", ""},
           .modules = {{"m.mod", "\x1F\x8B"}},
-          .strict = true};
+          .floatingPoint = optimize::FloatingPoint::Strict};
 }
 
 TEST(Packing, AnyBytesSurvive) {
@@ -20,7 +20,7 @@ TEST(Packing, AnyBytesSurvive) {
   EXPECT_EQ(record->text, sample().text);
   EXPECT_EQ(record->flags, sample().flags);
   EXPECT_EQ(record->modules.at(0).bytes, "\x1F\x8B");
-  EXPECT_TRUE(record->strict);
+  EXPECT_TRUE(record->isStrict());
   EXPECT_FALSE(record->force);
 }
 

@@ -3,6 +3,7 @@
 Checks a cluster program against gfortran's.
 It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
 --quick runs only the last.
+With --fp=reproducible all runs must print the same, as must a build without --mpi, at each width of vector.
 --messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
 """
 
@@ -55,12 +56,18 @@ def main():
         if not expected:
             sys.exit("the program prints nothing, so there is nothing to compare")
         own = [flag for flag in flags if flag.startswith("--")]
+        alone = None
+        if "--fp=reproducible" in own:
+            run([options.narabi, *own, *build], folder, NARABI_DEBUG="1", XDG_CACHE_HOME=f"{folder}/cache")
+            alone = output_of(["./program"], folder, OMP_NUM_THREADS="3")
+            require_agreement(alone, output_of(["./program"], folder, NARABI_VECTOR_LEVEL="1"), "without vectors")
         for mpi, runs in list(RUNS.items())[1 if options.quick else 0:]:
             variables = {"NARABI_MPICC": f"mpicc.{mpi}", "NARABI_DEBUG": "1", "XDG_CACHE_HOME": f"{folder}/cache"}
             run([options.narabi, "--mpi", *own, *build], folder, **variables)
             for launcher, ranks, window in runs:
                 result = run([*launcher, "-n", str(ranks), "./program"], folder, NARABI_SHARED_WINDOW=window)
                 require_agreement(expected, result.stdout, f"{mpi} on {ranks} ranks", options.tolerance)
+                require_agreement(alone or result.stdout, result.stdout, f"{mpi} on {ranks} ranks against threads")
                 counts = ",".join(re.search(r"(\d+) messages, \d+ bytes, (\d+) coll", result.stderr).groups())
                 if ranks == 4 and options.messages not in (None, counts):
                     sys.exit(f"messages and collectives: expected {options.messages}, counted {counts}")

@@ -41,6 +41,21 @@ bool hasVectorSubscript(const parser::Designator& designator) {
          });
 }
 
+/// Whether it is a whole array, or elements that follow one another in it, so that gfortran passes no copy.
+bool isContiguousPart(const parser::Designator& designator) {
+  const parser::ArrayElement* element = elementOf(designator);
+  if (!element || !alternative<parser::Name>(element->base.u) || hasVectorSubscript(designator))
+    return isBareName(designator);
+  bool wholeSoFar = true;
+  for (const parser::SectionSubscript& subscript : element->subscripts) {
+    const auto* triplet = std::get_if<parser::SubscriptTriplet>(&subscript.u);
+    if (triplet && (!wholeSoFar || std::get<2>(triplet->t)))
+      return false;
+    wholeSoFar = wholeSoFar && triplet && !std::get<0>(triplet->t) && !std::get<1>(triplet->t);
+  }
+  return true;
+}
+
 /// Whether it is one element, whose address can be taken before the statement without harm.
 bool isPlainElement(const parser::Designator& designator) {
   const auto isPlain = [](const parser::SectionSubscript& subscript) {
@@ -290,7 +305,7 @@ private:
       served.insert(&actual);
     } else if (isIntrinsic && called->name() == "random_number") {
       takeSpread(actual);
-    } else if (called && !isIntrinsic && isBareName(actual) && placementOf(actual) &&
+    } else if (called && !isIntrinsic && isContiguousPart(actual) && placementOf(actual) &&
                mappings.takesSpread(*called, position)) {
       // A dummy that came whole is written again when its procedure ends, and it may be a constant.
       const Symbol& array = parser::GetFirstName(actual).symbol->GetUltimate();

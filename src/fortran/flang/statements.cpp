@@ -40,6 +40,22 @@ template <class T> bool is(const parser::ActionStmt& action) {
                                                         : "narabi does not analyse this kind of statement");
 }
 
+bool isInert(const parser::ActionStmt& action, const Contents& contents) {
+  const auto* write = alternative<parser::WriteStmt>(action.u);
+  // Output of a derived type may call a procedure.
+  const auto isPlain = [](const parser::Name* name) {
+    const Symbol* symbol = name->symbol ? &name->symbol->GetUltimate() : nullptr;
+    return symbol && !symbol->has<semantics::NamelistDetails>() &&
+           !(symbol->GetType() && symbol->GetType()->AsDerived());
+  };
+  return is<parser::ExitStmt>(action) || is<parser::CycleStmt>(action) ||
+         ((is<parser::PrintStmt>(action) || is<parser::StopStmt>(action) ||
+           (write && write->controls.empty())) &&
+          !contents.hasImpliedLoop && std::all_of(contents.names.begin(), contents.names.end(), isPlain) &&
+          std::all_of(contents.calls.begin(), contents.calls.end(),
+                      [](const auto* call) { return intrinsicCalled(*call); }));
+}
+
 /// Replacing a condition puts its construct in a BLOCK. Labels do not cross that, and inside it gfortran does
 /// not take a name of the procedure for an external function, or accept DATA for it.
 bool fitsInBlock(const Contents& contents) {
@@ -63,8 +79,9 @@ public:
 
   Block block(const parser::Block& constructs) {
     Block result;
+    const int sequence = ++sequences;
     for (const parser::ExecutionPartConstruct& construct : constructs)
-      ir::append(result, lower(construct));
+      ir::append(result, lower(construct, sequence));
     return result;
   }
 
@@ -81,7 +98,7 @@ private:
 
   ExpressionLowering expressions(const ir::Location& location) { return {variables, functions, location}; }
 
-  Block lower(const parser::ExecutionPartConstruct& construct) {
+  Block lower(const parser::ExecutionPartConstruct& construct, int sequence) {
     const auto* executable = alternative<parser::ExecutableConstruct>(construct.u);
     using Entry = parser::Statement<Fortran::common::Indirection<parser::EntryStmt>>;
     if (const auto* entry = alternative<Entry>(construct.u))
@@ -93,11 +110,12 @@ private:
     if (executable && contents.statements.empty() && contents.labels.size() == 1)
       return label(contents.labels.front(), {});
     if (!executable || contents.statements.empty())
-      return {opaque({"it holds a directive", ""}, contents, {}, false)};
+      return {ir::makeStmt(opaque({"it holds a directive", ""}, contents, {}, false))};
 
     Site site{map.locate(contents.statements.front()), ir::Extent{}};
     site.extent->begin = map.begin(contents.statements.front());
     site.extent->end = map.end(contents.statements.back());
+    site.extent->sequence = sequence;
     site.extent->endsEnclosingLoop = !loopEnds.empty() && loopEnds.back() == site.extent->end;
     site.extent->implicitNames = implicitScalarsAmong(contents.names);
     Block result;
@@ -114,7 +132,12 @@ private:
         ir::append(result, compound(*executable, site, contents));
     } catch (const Unsupported& problem) {
       const bool theirs = alternative<parser::OpenMPConstruct>(executable->u) != nullptr;
-      result.push_back(opaque(problem.obstacle, contents, site.location, !theirs, subjectOf(*executable)));
+      ir::Opaque whole = opaque(problem.obstacle, contents, site.location, !theirs, subjectOf(*executable));
+      whole.mayLeave = theirs || !isLoop;
+      if (isLoop)
+        whole.repeatsWhile = conditionOf(*alternative<parser::DoConstruct>(executable->u), site);
+      whole.isInert = whole.repeatsWhile != nullptr;
+      result.push_back(ir::makeStmt(std::move(whole), site.location));
     }
     if (isLoop)
       loopEnds.pop_back();
@@ -131,9 +154,31 @@ private:
     return alternative<parser::WhereConstruct>(construct.u) ? "where" : "";
   }
 
-  ir::Stmt opaque(const ir::Obstacle& obstacle, const Contents& contents, const ir::Location& location,
-                  bool enter, const std::string& subject = "") {
-    ir::Opaque result{obstacle, variables.scalarsAmong(contents.names), {}, subject};
+  /// Null unless it is a DO WHILE with a plain condition, or a DO with none.
+  ir::Expr conditionOf(const parser::DoConstruct& loop, const Site& site) {
+    const auto& control = loop.GetLoopControl();
+    const auto* test = control ? std::get_if<parser::ScalarLogicalExpr>(&control->u) : nullptr;
+    if (!test)
+      return control ? nullptr : ir::logical(true);
+    try {
+      ExpressionLowering lowering = expressions(site.location);
+      const ir::Expr condition = lowering.scalar(inner(*test));
+      return lowering.surroundings.prelude.empty() ? condition : nullptr;
+    } catch (const Unsupported&) {
+      return nullptr;
+    }
+  }
+
+  ir::Opaque opaque(const ir::Obstacle& obstacle, const Contents& contents, const ir::Location& location,
+                    bool enter, const std::string& subject = "") {
+    std::set<const parser::Name*> own(contents.names.begin(), contents.names.end());
+    for (const parser::Block* child : enter ? contents.blocks : std::vector<const parser::Block*>{})
+      for (const parser::Name* name : contentsOf(*child).names)
+        own.erase(name);
+    std::vector<const parser::Name*> names;
+    std::copy_if(contents.names.begin(), contents.names.end(), std::back_inserter(names),
+                 [&](const auto* name) { return own.count(name) != 0; });
+    ir::Opaque result{obstacle, variables.scalarsAmong(names), {}, subject};
     // A CYCLE in there cannot be made into structure, so it is lowered as opaque too.
     const bool wasOpaque = std::exchange(insideOpaque, true);
     if (enter)
@@ -143,7 +188,7 @@ private:
     for (const std::int64_t target : contents.labels)
       if (references.count(target) != 0)
         result.children.push_back(label(target, location));
-    return ir::makeStmt(std::move(result), location);
+    return result;
   }
 
   Block label(std::int64_t number, const ir::Location& location) {
@@ -211,10 +256,15 @@ private:
       const auto* assignment = alternative<parser::AssignmentStmt>(action.u);
       const auto* target = assignment ? std::get<parser::Variable>(assignment->t).typedExpr.get() : nullptr;
       const bool isArray = (target && target->v && target->v->Rank() > 0) || is<parser::WhereStmt>(action);
-      result.push_back(opaque(problem.obstacle, contents, site.location, false,
-                              is<parser::ForallStmt>(action) ? "forall"
-                              : isArray                      ? "array assignment"
-                                                             : ""));
+      ir::Opaque whole = opaque(problem.obstacle, contents, site.location, false,
+                                is<parser::ForallStmt>(action) ? "forall"
+                                : isArray                      ? "array assignment"
+                                                               : "");
+      whole.mayLeave = !contents.jumpTargets.empty() ||
+                       !(assignment || is<parser::CallStmt>(action) || is<parser::PrintStmt>(action) ||
+                         is<parser::WriteStmt>(action) || is<parser::StopStmt>(action));
+      whole.isInert = isInert(action, contents);
+      result.push_back(ir::makeStmt(std::move(whole), site.location));
       return result;
     }
   }
@@ -524,6 +574,7 @@ private:
   std::vector<EnclosingLoop> loops;
   std::vector<std::size_t> loopEnds; ///< Also of the loops that are not understood.
   std::int64_t lastCycleLabel = 0;
+  int sequences = 0;
   bool insideOpaque = false;
 };
 
