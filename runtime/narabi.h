@@ -9,9 +9,10 @@ extern "C" {
 // ---- Teams: how one execution of a loop is cut into chunks and shared among threads.
 
 enum NarabiSchedule : int64_t {
-  NarabiEven = 0,    ///< Iterations cost the same: each thread takes one run of neighbouring chunks.
-  NarabiUneven = 1,  ///< Iterations differ in cost: chunks are handed out on demand.
-  NarabiOrdered = 2, ///< Chunks pass values on through chains: they are handed out in order.
+  NarabiEven = 0,     ///< Iterations cost the same: each thread takes one run of neighbouring chunks.
+  NarabiSeamless = 1, ///< The same, where no result depends on the cuts: each thread gets one chunk.
+  NarabiUneven = 2,   ///< Iterations differ in cost: chunks are handed out on demand.
+  NarabiOrdered = 3,  ///< Chunks pass values on through chains: they are handed out in order.
 };
 
 enum NarabiLimits : int64_t {

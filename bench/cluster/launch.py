@@ -24,7 +24,6 @@ SETTINGS = {
 class Entrant:
     version: Version
     ranks: int
-    settings: tuple[str, ...] = ()  # NAME=VALUE
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class Contest:
 
     def once(self, program: Program, size: Size, entrant: Entrant) -> Outcome:
         executable = self.builder.executable(program, entrant.version)
-        command = ["env", *entrant.settings, *launcher(entrant), str(executable), str(size.side), str(size.steps)]
+        command = [*launcher(entrant), str(executable), str(size.side), str(size.steps)]
         text, megabytes = run(command, self.builder)
         values = {words[0]: words[1] for line in text.splitlines() if len(words := line.split()) == 2}
         try:

@@ -35,12 +35,21 @@ PROGRAMS = [
     Program("matvec", Size(256, 10000), Size(4000, 12), Size(8600, 1), Size(2048, 10)),
 ]
 
+# A program for each way of saving communication that NARABI_WITHOUT can turn off.
+SAVINGS = {
+    "split": Program("norms", *[Size(2048, 10)] * 4),
+    "partial-sums": Program("rows", *[Size(2048, 10)] * 4),
+    "run-ahead": Program("sor", *[Size(1024, 100)] * 4),
+    "overlap": Program("jacobi", *[Size(2048, 10)] * 4),
+}
+
 
 @dataclass(frozen=True)
 class Version:
     name: str
     command: tuple[str, ...]
     is_simulated: bool = False
+    without: str = ""
 
     @property
     def is_by_hand(self) -> bool:
@@ -50,6 +59,7 @@ class Version:
 SERIAL = Version("serial", ("gfortran",))
 BY_HAND = Version("by-hand", ("mpif90",))
 HPF = Version("narabi", ("narabi", "--mpi"))
+REPRODUCIBLE = Version("reproducible", (*HPF.command, "--fp=reproducible"))
 SIMULATED_BY_HAND = Version("simulated-by-hand", ("smpif90",), is_simulated=True)
 SIMULATED_HPF = Version("simulated-narabi", HPF.command, is_simulated=True)
 
@@ -89,7 +99,7 @@ class Builder:
         return self.compile(
             [self.narabi if compiler == "narabi" else compiler, *flags, *inputs],
             self.folder / f"{program.name}.{version.name}",
-            {"NARABI_MPICC": "smpicc"} if version.is_simulated else {},
+            {"NARABI_WITHOUT": version.without} | ({"NARABI_MPICC": "smpicc"} if version.is_simulated else {}),
         )
 
     def prepare(self, programs: list[Program], versions: list[Version]) -> None:

@@ -7,18 +7,20 @@ import re
 import statistics
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parent.parent)
 
 from cluster import programs  # noqa: E402
 from cluster.launch import Contest, Entrant, Outcome, run  # noqa: E402
-from cluster.programs import FOLDER, PROGRAMS, Builder, Failure, Program, Size  # noqa: E402
+from cluster.programs import FOLDER, PROGRAMS, Builder, Failure, Program, Size, Version  # noqa: E402
 from tables import Row, print_table, verdict  # noqa: E402
 
-SECTIONS = ["two-ranks", "one-rank", "memory", "shadow", "simulated"]
+SECTIONS = ["two-ranks", "one-rank", "reproducible", "memory", "shadow", "simulated", "savings"]
 MEAN_TARGET, WORST_TARGET = 1.1, 0.95
 ONE_RANK_TARGET, MEMORY_TARGET = 1.03, 1 / 3
+REPRODUCIBLE_TARGET = 1.15
 SHADOW_TARGET, SHADOW_VALUES = 1.5, 4096
 SIMULATED_NODES = 256
 MISSING = Outcome(0, math.nan, math.nan, math.nan)
@@ -40,7 +42,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=words, default=names, help=f"of {','.join(names)}")
     parser.add_argument(
-        "--sections", type=words, default=SECTIONS[:-1], help=f"of {','.join(SECTIONS)}; by default all but the last"
+        "--sections", type=words, default=SECTIONS[:-2], help=f"of {','.join(SECTIONS)}; by default not the last two"
     )
     parser.add_argument("--size", type=counts, metavar="SIDE,STEPS", help="in place of the usual sizes")
     parser.add_argument("--rounds", type=positive, default=3, help="turns for each version at each size")
@@ -120,6 +122,11 @@ class Benchmark:
         costs = self.ratios("Milliseconds on 1 rank", self.timed([serial, hpf]), hpf, serial)
         self.at_most("time on 1 rank over serial, worst", ONE_RANK_TARGET, over_all(max, costs))
 
+    def reproducible(self) -> None:
+        usual, fixed = Entrant(programs.HPF, 2), Entrant(programs.REPRODUCIBLE, 2)
+        costs = self.ratios("Milliseconds on 2 ranks", self.timed([usual, fixed]), fixed, usual)
+        self.at_most("time under --fp=reproducible over the default, worst", REPRODUCIBLE_TARGET, over_all(max, costs))
+
     def memory(self) -> None:
         serial, hpf = Entrant(programs.SERIAL, 1), Entrant(programs.HPF, 4)
         peaks = {}
@@ -140,36 +147,36 @@ class Benchmark:
         worst = min((float(row[3]) for row in rows if int(row[0]) <= SHADOW_VALUES), default=math.nan)
         self.at_least(f"speed-up of a shadow exchange to {SHADOW_VALUES:,} values, worst", SHADOW_TARGET, worst)
 
-    def simulated(self) -> None:
+    def print_curves(self, title: str, curves: list[tuple[Program, Size, dict[str, Version]]]) -> None:
         rows = []
-        for program, size in self.points(lambda program: [program.simulated]):
+        for program, size, versions in curves:
             [serial] = self.milliseconds(program, size, [Entrant(programs.SERIAL, 1)], self.options.rounds)
-            curves = {
-                "by hand": (programs.SIMULATED_BY_HAND, tuple[str, ...]()),
-                "narabi": (programs.SIMULATED_HPF, ()),
-            }
-            if program.name == "sor":
-                curves["narabi, no pipeline"] = (programs.SIMULATED_HPF, ("NARABI_STRIPS=1",))
-            for name, (version, settings) in curves.items():
-                entrants = [Entrant(version, ranks, settings) for ranks in self.options.ranks]
+            for name, version in versions.items():
+                entrants = [Entrant(version, ranks) for ranks in self.options.ranks]
                 times = self.milliseconds(program, size, entrants, self.options.rounds)
                 rows.append([f"{program.name} {size.side}, {name}", *(cell(serial / time, 1) for time in times)])
-        print_table("Simulated speed-up over the serial program", ["ranks", *map(str, self.options.ranks)], rows)
+        print_table(title, ["ranks", *map(str, self.options.ranks)], rows)
+
+    def simulated(self) -> None:
+        versions = {"by hand": programs.SIMULATED_BY_HAND, "narabi": programs.SIMULATED_HPF}
+        points = self.points(lambda program: [program.simulated])
+        self.print_curves("Simulated speed-up over the serial program", [(*point, versions) for point in points])
+
+    def savings(self) -> None:
+        curves = []
+        for saving, program in programs.SAVINGS.items():
+            off = replace(programs.SIMULATED_HPF, name=f"simulated-without-{saving}", without=saving)
+            size = Size(*self.options.size) if self.options.size else program.simulated
+            curves.append((program, size, {f"{saving} on": programs.SIMULATED_HPF, f"{saving} off": off}))
+        self.print_curves("Simulated speed-up, with each saving on and off", curves)
 
 
 def main() -> int:
     options = parse_options()
     benchmark = Benchmark(options)
-    if "two-ranks" in options.sections:
-        benchmark.two_ranks()
-    if "one-rank" in options.sections:
-        benchmark.one_rank()
-    if "memory" in options.sections:
-        benchmark.memory()
-    if "shadow" in options.sections:
-        benchmark.shadow()
-    if "simulated" in options.sections:
-        benchmark.simulated()
+    for section in SECTIONS:
+        if section in options.sections:
+            getattr(benchmark, section.replace("-", "_"))()
     print_table("Targets", ["what", "target", "reached", ""], benchmark.targets)
     for fault in benchmark.contest.faults:
         print("FAILED:", fault)

@@ -83,18 +83,22 @@ extern "C" void* __wrap_malloc(size_t bytes) {
   return block || bytes < LeastGiantBytes ? block : allocateGiant(bytes);
 }
 
-extern "C" void* __wrap_realloc(void* block, size_t bytes) {
-  if (!block)
-    return __wrap_malloc(bytes);
-  forgetFreed(block);
-  return giantBytes(block) != 0 ? resizeGiant(block, bytes) : __real_realloc(block, bytes);
-}
-
 extern "C" void __wrap_free(void* block) {
   forgetFreed(block);
   if (giantBytes(block) != 0)
     resizeGiant(block, 0);
   else
     __real_free(block);
+}
+
+extern "C" void* __wrap_realloc(void* block, size_t bytes) {
+  if (!block)
+    return __wrap_malloc(bytes);
+  // Only an assignment to all of a spread array reallocates it, so its contents need not be kept.
+  if (forgetFreed(block)) {
+    __wrap_free(block);
+    return __wrap_malloc(bytes);
+  }
+  return giantBytes(block) != 0 ? resizeGiant(block, bytes) : __real_realloc(block, bytes);
 }
 // NOLINTEND(bugprone-reserved-identifier)

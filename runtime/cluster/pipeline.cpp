@@ -24,7 +24,7 @@ int64_t countStrips(const Nest& nest) {
 
   // With s strips, filling a pipeline of p ranks adds (p - 1) / s to its time. But a narrow strip wastes
   // cache lines, and one with little work does not pay for its message.
-  constexpr int64_t StripsPerRank = 32, LeastTrips = 16, LeastElements = 1024;
+  constexpr int64_t StripsPerRank = 32, LeastTrips = 24, LeastElements = 1024;
   const int64_t ranks = std::ssize(nest.active);
   return std::max<int64_t>(
       std::min({StripsPerRank * (ranks - 1), trips / LeastTrips, nest.homeElements / ranks / LeastElements}),

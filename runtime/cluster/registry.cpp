@@ -26,17 +26,26 @@ Registry& registry() {
 
 constinit AddressFilter starts;
 
-/// Huge pages would bring in much of what other ranks own, unless this rank's part is one long run.
-void preferSmallPages(const SpreadArray& array) {
+/// Huge pages save misses in the TLB, but outside this rank's part they would bring in what other ranks own.
+void advisePages(const SpreadArray& array) {
   constexpr int64_t HugePageBytes = 2 << 20;
   if (array.bytes < HugePageBytes)
     return;
+  const auto advise = [](int64_t address, int64_t bytes, int64_t pageBytes, int advice) {
+    const int64_t first = divideUp(address, pageBytes) * pageBytes;
+    if (const int64_t pages = (address + bytes - first) / pageBytes; pages > 0)
+      madvise(pointerTo(first), pages * pageBytes, advice);
+  };
+  advise(array.address, array.bytes, sysconf(_SC_PAGESIZE), MADV_NOHUGEPAGE);
   const Box& part = array.owners().parts[rank()];
-  if (!part.empty() && array.owners().geometry.patchOf(0, part).runBytes >= 16 * HugePageBytes)
+  if (part.empty())
     return;
-  const int64_t pageBytes = sysconf(_SC_PAGESIZE);
-  const int64_t first = divideUp(array.address, pageBytes) * pageBytes;
-  madvise(pointerTo(first), (array.address + array.bytes - first) / pageBytes * pageBytes, MADV_NOHUGEPAGE);
+  // Each run splits the system's record of the mapping, of which a process may have only so many.
+  constexpr int64_t MostRuns = 32;
+  const Patch own = array.owners().geometry.patchOf(0, part);
+  const Patch::Level runs = own.levels.empty() ? Patch::Level{1, 0} : own.levels.front();
+  for (int64_t run = 0; own.levels.size() <= 1 && runs.count <= MostRuns && run < runs.count; ++run)
+    advise(array.address + own.offset + run * runs.strideBytes, own.runBytes, HugePageBytes, MADV_HUGEPAGE);
 }
 
 } // namespace
@@ -77,7 +86,7 @@ void addSpread(const ArrayWords& array, const Spread& state) {
   if (isNew)
     starts.add(address);
   ++registryChanges;
-  preferSmallPages(entry->second);
+  advisePages(entry->second);
 }
 
 void makeWhole(SpreadArray& array) {
@@ -97,13 +106,16 @@ void forget(SpreadArray& array) {
   registry().arrays.extract(address);
 }
 
-void forgetFreed(const void* address) {
+bool forgetFreed(const void* address) {
   const auto start = reinterpret_cast<int64_t>(address);
   if (!starts.mayHold(start))
-    return;
+    return false;
   const std::scoped_lock guard(registry().lock);
-  if (const auto entry = registry().arrays.find(start); entry != registry().arrays.end())
-    forget(entry->second);
+  const auto entry = registry().arrays.find(start);
+  if (entry == registry().arrays.end())
+    return false;
+  forget(entry->second);
+  return true;
 }
 
 void enterFrame() {

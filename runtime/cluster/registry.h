@@ -59,8 +59,9 @@ void addSpread(const ArrayWords& array, const Spread& state);
 /// These end the entry.
 void makeWhole(SpreadArray& array);
 void forget(SpreadArray& array);
-/// Ends the entry that starts at an address, if any. Any thread may call this, at any time.
-void forgetFreed(const void* address);
+/// Ends the entry that starts at an address, and says whether there was one. Any thread may call this, at any
+/// time.
+bool forgetFreed(const void* address);
 
 void enterFrame();
 void leaveFrame();

@@ -13,7 +13,7 @@ namespace narabi {
 namespace {
 
 /// In cycles: enough that the calls around a chunk cost about 1%.
-constexpr double WorkPerChunk = 4000;
+constexpr double WorkPerChunk = 8000;
 
 /// Threads do a scan's first pass twice and wait for one another, so they need more work than other loops do.
 constexpr double OrderedWorkDiscount = 8;
@@ -79,6 +79,8 @@ void planUnordered(NarabiTeam& team, int64_t trips, double work, int64_t granule
     planOrdered(team.head, trips, work);
   else
     planUnordered(team.head, trips, work, granule);
+  if (schedule == NarabiSeamless && work >= 0)
+    cut(team.head, trips, roundUp(divideUp(trips, team.head.threads), granule));
   team.schedule = schedule;
   team.modes = floatModes();
   team.nextChunk.store(0, std::memory_order_relaxed);
@@ -88,7 +90,7 @@ void planUnordered(NarabiTeam& team, int64_t trips, double work, int64_t granule
 /// The chunk after `previous` for thread `thread` of a region, or -1.
 int64_t claimChunk(Team& team, int64_t thread, int64_t previous) {
   const int64_t chunks = team.head.chunks;
-  if (team.schedule != NarabiEven) {
+  if (team.schedule > NarabiSeamless) {
     const int64_t next = team.nextChunk.fetch_add(1, std::memory_order_relaxed);
     return next < chunks ? next : -1;
   }

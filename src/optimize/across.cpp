@@ -7,6 +7,7 @@
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 #include "optimize/evaluate.h"
+#include "optimize/fences.h"
 #include "optimize/vectorise.h"
 
 #include <algorithm>
@@ -19,6 +20,8 @@ using namespace ir;
 namespace {
 
 constexpr std::int64_t vectorLanes = 1024;
+/// A loop that only adds to each lane waits for memory, which needs long runs to come at full speed.
+constexpr std::int64_t accumulatingLanes = 2048;
 constexpr std::int64_t maxLaneBytes = std::int64_t{512} * 1024;
 constexpr int largestJammedBody = 12;
 
@@ -31,7 +34,7 @@ public:
   /// The body for the `count` iterations from `first`. Fails if the inner loops differ between iterations.
   std::optional<Block> run(Expr first, Expr count) {
     const analysis::Iteration& iteration = analysis::iterationOf(outer);
-    const bool carries = !analysis::dependencesOf(outer).carried.empty();
+    carries = !analysis::dependencesOf(outer).carried.empty();
     if ((carries && !lanesAreInOrder) || !iteration.inductions.empty() || loop.settled)
       return std::nullopt;
     varying = arraysOf(writtenBy(loop.body));
@@ -163,16 +166,37 @@ private:
           code.push_back(doLoop(lane, integer(0), lastLane, substitute(run, substitution)));
         },
         [&](const Stmt& statement) {
+          const auto* inner = statement->as<Loop>();
+          if (carries && inner && isNumber(inner->step, 1) &&
+              inner->index->origin == Variable::Origin::Temporary)
+            return append(code, staggered(*inner, substitution));
           code.push_back(
               mapChildren(statement, [&](const Block& child) { return jam(child, substitution, lastLane); }));
         });
     return code;
   }
 
+  /// Each lane runs one iteration behind the lane before it, and so need not wait for that one's result.
+  Block staggered(const Loop& inner, const Substitution& substitution) const {
+    const Block body = substitute(inner.body, substitution);
+    const auto eachLane = [&](const Block& each) {
+      return doLoop(lane, integer(0), integer(width - 1), each);
+    };
+    Expr allStarted = add(inner.first, width - 1);
+    Expr resumed = subtract(allStarted, read(lane));
+    const Block behind = substitute(body, {{read(inner.index), subtract(read(inner.index), read(lane))}});
+    const Block alone = joined({body, {fence()}});
+    return {eachLane({doLoop(inner.index, inner.first, minimum(inner.last, add(resumed, -1)), alone)}),
+            doLoop(inner.index, allStarted, inner.last, {eachLane(behind)}),
+            eachLane({doLoop(inner.index, maximum(resumed, add(subtract(inner.last, read(lane)), 1)),
+                             inner.last, alone)})};
+  }
+
   const Stmt& outer;
   const Loop& loop;
   const VarSet& liveAfter;
   std::int64_t width;
+  bool carries = false;
   VarSet varying;
   VarSet carried;
   VarSet exposedInRun;
@@ -250,34 +274,44 @@ std::optional<Block> vectoriseAcross(const Stmt& outer, const VarSet& liveAfter,
     return std::nullopt;
   Var first = temporary("first", indexType);
   Var count = temporary("lanes", indexType);
-  Jammer jammer(outer, liveAfter, vectorLanes);
-  auto body = jammer.run(read(first), read(count));
-  if (!body)
+  bool accumulates = false;
+  const auto inLanes = [&](std::int64_t width) -> std::optional<Block> {
+    Jammer jammer(outer, liveAfter, width);
+    const auto jammed = jammer.run(read(first), read(count));
+    if (!jammed)
+      return std::nullopt;
+    // Where an inner loop only adds to each lane, that is then loaded and stored less often.
+    const Block body = rewriteStmts(*jammed, [&](const Stmt& statement) {
+      const auto* inner = statement->as<Loop>();
+      const auto* lanes = inner && inner->body.size() == 1 ? inner->body[0]->as<Loop>() : nullptr;
+      const bool adds = lanes && lanes->index == jammer.lane && integerValue(inner->step) &&
+                        operationsOf(*lanes) <= largestJammedBody &&
+                        std::ranges::includes(jammer.arrays, arraysOf(writtenBy(lanes->body)), ById());
+      accumulates = accumulates || adds;
+      return adds ? jamByFour(statement) : Block{statement};
+    });
+    const Stmt counting =
+        assign(count, minimum(integer(width), subtract(iteration.counter.trips, read(first))));
+    return Block{
+        doLoop(first, integer(0), add(iteration.counter.trips, -1), joined({{counting}, body}), width)};
+  };
+  std::optional<Block> code = inLanes(vectorLanes);
+  if (!code)
     return std::nullopt;
-  // Where an inner loop only adds to each lane, that is then loaded and stored less often.
-  body = rewriteStmts(*body, [&](const Stmt& statement) {
-    const auto* inner = statement->as<Loop>();
-    const auto* lanes = inner && inner->body.size() == 1 ? inner->body[0]->as<Loop>() : nullptr;
-    const bool accumulates = lanes && lanes->index == jammer.lane && integerValue(inner->step) &&
-                             operationsOf(*lanes) <= largestJammedBody &&
-                             std::ranges::includes(jammer.arrays, arraysOf(writtenBy(lanes->body)), ById());
-    // Such a loop only waits for memory, which needs runs of a page to come at full speed.
-    context.granule = std::max<std::int64_t>(context.granule, accumulates ? 512 : 0);
-    return accumulates ? jamByFour(statement) : Block{statement};
-  });
-  body->insert(body->begin(),
-               assign(count, minimum(integer(vectorLanes), subtract(iteration.counter.trips, read(first)))));
+  if (accumulates)
+    code = inLanes(accumulatingLanes).value_or(*code);
   context.did(outer, "across",
               "Its iterations are the vector lanes of the loops inside it, which keep their order.");
   context.did(outer, "vector", "");
   context.gainsFrom(64);
   context.granule = std::max<std::int64_t>(context.granule, 256);
-  return Block{doLoop(first, integer(0), add(iteration.counter.trips, -1), *body, vectorLanes)};
+  return code;
 }
 
 std::optional<Block> interleave(const Stmt& outer, const VarSet& liveAfter, Context& context) {
   const analysis::Iteration& iteration = analysis::iterationOf(outer);
-  const std::int64_t width = 4;
+  // A sweep's columns share their streams, so more of them fit in the registers.
+  const std::int64_t width = analysis::dependencesOf(outer).carried.empty() ? 4 : 6;
   Var first = temporary("first", indexType);
   const Stmt inScalars = mapChildren(outer, [&](const Block& body) {
     return carryInScalars(body, analysis::liveAtEndOfChildren(outer, liveAfter));

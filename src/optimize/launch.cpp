@@ -233,7 +233,9 @@ private:
     body.push_back(replaceKind(statement, std::move(part)));
     defineKernel(joined({setup, vectorise(body, partials.results(), context)}), partials.results());
 
-    plan(isUneven(iteration) ? NarabiUneven : NarabiEven, true);
+    // Cuts between whole vectors leave each iteration the same instructions.
+    const bool seamless = recurrences.folds.empty() && context.granule % 256 == 0;
+    plan(isUneven(iteration) ? NarabiUneven : seamless ? NarabiSeamless : NarabiEven, true);
     append(result.code, partials.clearFlags());
     auto eachChunk = [&](const Block& each) {
       return each.empty() ? Block{} : Block{doLoop(chunk, integer(0), add(field(Chunks), -1), each)};

@@ -28,6 +28,7 @@ constexpr std::int64_t shortestForLanes = 16;
 /// How often a search that can stop early looks up.
 constexpr std::int64_t settlingInterval = 256;
 constexpr int largestInterleavedBody = 120;
+constexpr std::int64_t fewestColumnsOfSweep = 48;
 
 Expr allOf(const std::vector<Expr>& conditions) {
   Expr all = logical(true);
@@ -139,8 +140,11 @@ std::optional<Block> nest(const Stmt& statement, const VarSet& live, Context& co
     const analysis::Iteration& iteration = analysis::iterationOf(statement);
     if (scans && !iteration.isInvariant(innerTrips[0]))
       return std::nullopt;
+    // In a sweep they do not, if few of its columns are left over.
+    Expr isWideSweep = both(logical(!analysis::dependencesOf(statement).carried.empty()),
+                            binary(Op::GreaterEqual, iteration.counter.trips, integer(fewestColumnsOfSweep)));
     if (scans)
-      applies = both(applies, less(innerTrips[0], integer(2 * trial.breakEven)));
+      applies = both(applies, either(isWideSweep, less(innerTrips[0], integer(2 * trial.breakEven))));
     if (!isLogical(applies, false))
       code = interleave(statement, live, context);
   }

@@ -23,6 +23,8 @@ program heat3d
   end do
   v = u
 
+  ! A reduction brings the ranks together before the clock starts.
+  if (minval(v(1,1,:)) < 0) stop 1
   call system_clock(start, rate)
   ! Each step goes there and back, which saves a copy.
   do step = 1, steps

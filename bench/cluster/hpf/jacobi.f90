@@ -22,6 +22,8 @@ program jacobi
   end do
   unew = u
 
+  ! A reduction brings the ranks together before the clock starts.
+  if (minval(unew(1,:)) < 0) stop 1
   call system_clock(start, rate)
   do step = 1, steps
     change = 0

@@ -22,6 +22,8 @@ program matvec
   x = 1
   norm = 0
 
+  ! A reduction brings the ranks together before the clock starts.
+  if (minval(a(:,1)) < 0) stop 1
   call system_clock(start, rate)
   do step = 1, steps
     y = 0

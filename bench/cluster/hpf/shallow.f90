@@ -33,6 +33,8 @@ program shallow
   hold = h; hnew = h
   fu = 0; fv = 0; q = 0; b = 0
 
+  ! A reduction brings the ranks together before the clock starts.
+  if (minval(b(1,:)) < 0) stop 1
   call system_clock(start, rate)
   leap = dt
   do step = 1, steps

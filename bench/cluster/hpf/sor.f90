@@ -20,6 +20,8 @@ program sor
     end do
   end do
 
+  ! A reduction brings the ranks together before the clock starts.
+  if (minval(u(1,:)) < 0) stop 1
   call system_clock(start, rate)
   do step = 1, steps
     largest = 0

@@ -2,6 +2,7 @@
 #include "fortran/flang/lowering.h"
 
 #include "flang/Parser/parse-tree-visitor.h"
+#include "flang/Parser/tools.h"
 
 #include <cstring>
 
@@ -39,7 +40,15 @@ struct Collector {
     return true;
   }
 
-  bool Pre(const parser::Selector& /*selector*/) { return inSelector = true; }
+  // Generated code declares implicitly typed names with an empty ASSOCIATE, which does not use them.
+  bool Pre(const parser::AssociateConstruct& construct) {
+    inEmptyAssociate = std::get<parser::Block>(construct.t).empty();
+    return true;
+  }
+  void Post(const parser::AssociateConstruct& /*construct*/) { inEmptyAssociate = false; }
+  bool Pre(const parser::Selector& selector) {
+    return inSelector = !inEmptyAssociate || !parser::Unwrap<parser::Name>(selector);
+  }
   void Post(const parser::Selector& /*selector*/) { inSelector = false; }
   void Post(const parser::DataStmt& /*data*/) { found.hasData = true; }
   void Post(const parser::Name& name) {
@@ -69,6 +78,7 @@ struct Collector {
   Contents found;
   int blockDepth = 0;
   bool inSelector = false;
+  bool inEmptyAssociate = false;
 };
 
 template <class T> Contents collect(const T& node) {
