@@ -1,5 +1,6 @@
 #include "overlap.h"
 
+#include "environment.h"
 #include "world.h"
 
 namespace narabi::cluster {
@@ -33,7 +34,8 @@ void planOverlap(const Nest& nest, Plan& plan) {
       }
   // A peer that needs a long message at once would wait for all of this rank's interior.
   constexpr int64_t LeastElementsForEachMoved = 4;
-  if (moved * LeastElementsForEachMoved > nest.homeElements / std::ssize(nest.active))
+  static const bool isForced = countInEnvironment("NARABI_STRIPS") != 0;
+  if (!isForced && moved * LeastElementsForEachMoved > nest.homeElements / std::ssize(nest.active))
     return;
 
   std::optional<Box> interior = plan.strips.front();

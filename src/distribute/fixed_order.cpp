@@ -133,9 +133,8 @@ int deepestShared(const Nest& nest, const VarSet& sums) {
       wanted = std::max(wanted, *levels->rbegin());
   int depth = 0;
   for (; depth < wanted; ++depth) {
-    const Block& outer = nest.levels[depth].loop().body;
     const Level& inner = nest.levels[depth + 1];
-    const VarSet before = writtenBy({outer.begin(), outer.end() - 1});
+    const VarSet before = writtenBy(nest.before(depth + 1));
     if (!inner.indices || !containsLoop(inner.loop().body) ||
         std::ranges::any_of(sums, [&](Var sum) { return before.contains(sum); }))
       break;

@@ -53,6 +53,14 @@ Nest::Nest(const Stmt& outermost) : written(writtenBy({outermost})) {
   }
 }
 
+Block Nest::before(int level) const {
+  Block statements;
+  for (int outer = 0; outer < level; ++outer)
+    statements.insert(statements.end(), levels[outer].loop().body.begin(),
+                      levels[outer].loop().body.end() - 1);
+  return statements;
+}
+
 bool Nest::isKnownBefore(Expr value) const {
   return !mentionsAny(value, written) && arraysOf(variablesOf(value)).empty() && !mayDivideByZero(value);
 }

@@ -43,6 +43,8 @@ public:
   Span spanOf(const Reference& reference, int dimension, const std::set<int>& kept) const;
   /// Whether it can be evaluated before the nest starts, whether or not the nest runs.
   bool isKnownBefore(ir::Expr value) const;
+  /// The assignments that stand inside the nest, but before the loop of `level`.
+  ir::Block before(int level) const;
   /// Replaces the levels' loops by what `change` makes of them, and the innermost body by `body`.
   ir::Stmt rebuilt(const ir::Block& body, const std::function<ir::Block(int, ir::Loop)>& change) const;
 

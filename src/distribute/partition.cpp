@@ -245,6 +245,7 @@ private:
         }
         // What only one loop carries keeps its order, wherever that loop stands.
         if (std::ssize(byLevel) == count - 1 &&
+            !variablesOf(nest.before(count - 1)).contains(write.array()) &&
             std::ranges::all_of(byLevel, [](const auto& entry) { return entry.second == 0; }))
           continue;
         if (std::ssize(byLevel) != count)
@@ -316,12 +317,9 @@ private:
     }
     result.relays = result.relays || !optimize::Partials::canWitness(result.scalars, {outermost});
     // Every rank, and every strip, runs what stands before a shared loop.
-    for (int level = 0; level < std::max(deepest(), result.stripped); ++level) {
-      const Block& body = nest.levels[level].loop().body;
-      inAnyOrder = inAnyOrder && std::none_of(body.begin(), body.end() - 1, [&](const Stmt& statement) {
-                     return merged.contains(statement->as<Assign>()->target->variable);
-                   });
-    }
+    inAnyOrder =
+        inAnyOrder && std::ranges::none_of(writtenBy(nest.before(std::max(deepest(), result.stripped))),
+                                           [&](Var variable) { return merged.contains(variable); });
     if (inAnyOrder && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
       result.inAnyOrder =

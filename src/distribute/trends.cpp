@@ -15,9 +15,7 @@ using analysis::Fold;
 namespace {
 
 bool addsNothingNegative(const Nest& nest, Var sum) {
-  const bool onlyInnermost = std::all_of(nest.levels.begin(), nest.levels.end() - 1, [&](const Level& level) {
-    return !writtenBy({level.loop().body.begin(), level.loop().body.end() - 1}).contains(sum);
-  });
+  const bool onlyInnermost = !writtenBy(nest.before(static_cast<int>(nest.levels.size()) - 1)).contains(sum);
   const analysis::Iteration& iteration = analysis::iterationOf(nest.levels.back().statement);
   return onlyInnermost && !sum->type.isComplex() &&
          std::ranges::any_of(analysis::findRecurrences(iteration.next, iteration.observed, {sum}).folds,

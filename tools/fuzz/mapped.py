@@ -19,7 +19,7 @@ RUN_SECONDS = 30
 CHECKED = ["gfortran", "-O0", "-fcheck=bounds,do,mem", "-ftrapv", "-finit-real=snan", "-finit-integer=-77777"]
 ENVIRONMENT = {
     "NARABI_DEBUG": "1",
-    "NARABI_STRIPS": "3",  # These arrays are too small to be cut into strips otherwise.
+    "NARABI_STRIPS": "3",  # These arrays are too small to be cut into strips, or overlapped, otherwise.
     "OMP_NUM_THREADS": "2",
     "OMP_WAIT_POLICY": "passive",
     "OMPI_ALLOW_RUN_AS_ROOT": "1",

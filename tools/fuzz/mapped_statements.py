@@ -137,6 +137,47 @@ def reduction_intrinsic(routine: Routine, array: Array) -> list[str]:
     return routine.case.pick([[show(value)], [f"t = {value}", show("t"), f"s = {wrapped(routine, 't')}"]])
 
 
+def neighbouring_reductions(routine: Routine, array: Array) -> list[str]:
+    """Each may or may not read the results of those before it."""
+    case, lines = routine.case, ["t = 1", "place = 2", "total = 3"]
+    for _ in range(case.pick([2, 3, 4])):
+        text, _ = any_section(routine, case.pick([array, *routine.arrays]))
+        earlier = f"modulo(int({case.pick(['t', 'place', 'total', 's'])}), 7)"
+        value = case.pick(["sum({0})", "maxval({0}) + {1}", "count({0} > {1})", "minval({0})"]).format(text, earlier)
+        lines.append(f"{case.pick(['t', 'place', 'total'])} = {case.pick([value, value, value, earlier])}")
+    return [*lines, show("t", "place", "total")]
+
+
+def convergence(routine: Routine, array: Array) -> list[str]:
+    """Sweeps, with a test that some ranks can settle alone."""
+    case, indices = routine.case, indices_over(routine, array)
+    place, value = own_element(array, indices), operands(routine, indices, [array])
+    store, bound = f"{place} = {wrapped(routine, value)}", case.pick([5, 60, 90, 95, 400, 3000])
+    change = case.pick(["t = t + abs({})", "t = max(t, abs({}))", "t = min(t, {})"]).format(place)
+    body = case.pick(
+        [
+            ["t = 0", *nest(routine, indices, [store, change])],
+            [*nest(routine, indices, [store]), f"t = maxval({any_section(routine, array)[0]})"],
+        ]
+    )
+    body += [f"if (m == {case.pick([1, 2, 9])}) {show('t')}"] * case.chance(0.4)
+    test = f"t {case.pick(['<', '<=', '>', '>=', '==', '/='])} {case.pick([bound, bound, -bound, 's'])}"
+    counted = ["do m = 1, 4", *body, f"if ({test}) exit", "end do"]
+    open_ended = ["m = 0", f"do while (m == 0 .or. (m < 4 .and. {test}))", *body, "m = m + 1", "end do"]
+    return ["t = 0", *case.pick([counted, open_ended]), case.pick([show("m"), show("m", "t")])]
+
+
+def contiguous_section(routine: Routine, array: Array) -> tuple[str, list[int]]:
+    """Whole in its first dimensions."""
+    case, cut = routine.case, routine.case.random.randrange(array.rank)
+    first = case.random.randint(*array.bounds[cut])
+    last = case.random.randint(first, array.bounds[cut][1])
+    rest = [str(case.random.randint(*bounds)) for bounds in array.bounds[cut + 1 :]]
+    if cut > 0 and case.chance(0.5):
+        return array.at([":"] * cut + [str(first), *rest]), extents_of(array)[:cut]
+    return array.at([":"] * cut + [f"{first}:{last}", *rest]), [*extents_of(array)[:cut], last - first + 1]
+
+
 def single_elements(routine: Routine, array: Array) -> list[str]:
     place, value, label = element(routine, array, []), operands(routine, [], routine.arrays), routine.case.label()
     store = f"{place} = {wrapped(routine, value)}"
@@ -175,7 +216,8 @@ def call(routine: Routine, array: Array) -> list[str]:
     passed = list(dict.fromkeys([array, *case.random.choices(routine.arrays, k=case.pick([0, 1, 2]))]))
     actuals = []
     for actual in passed:
-        text, extents = any_section(routine, actual) if case.chance(0.3) else (actual.name, extents_of(actual))
+        part = case.pick([any_section, contiguous_section])
+        text, extents = part(routine, actual) if case.chance(0.45) else (actual.name, extents_of(actual))
         storage = case.pick(["explicit", "constant"] + ["assumed-shape"] * 2 * (not callee.is_external))
         if "assumed-shape" not in (storage, actual.storage) and case.chance(0.15):
             # Sequence association: the rest of the array, as a vector.
@@ -205,6 +247,8 @@ STATEMENTS = {
     planes: 6,
     repeated: 5,
     reduction_intrinsic: 4,
+    neighbouring_reductions: 4,
+    convergence: 7,
     single_elements: 5,
 }
 
