@@ -26,8 +26,8 @@ enum NarabiLifetime : int64_t {
 
 /// In a request, this is followed by `rank` NarabiDimension and then `axes` NarabiAxis.
 struct NarabiArray {
-  /// Of the first element. The array is contiguous. If it is a section of a spread array, it keeps that
-  /// array's owners, whatever its axes.
+  /// Of the first element. The array is contiguous. If it is a section of a spread array, whole in all but
+  /// its last dimension, it keeps that array's owners, whatever its axes.
   int64_t address;
   int64_t elementBytes;
   int64_t lifetime;

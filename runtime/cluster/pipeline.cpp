@@ -118,10 +118,9 @@ void planWavefront(const Nest& nest, Plan& plan) {
   for (int idle = 0; idle < size(); ++idle)
     if (!nest.iterations[idle])
       order.push_back(idle);
-  if (const auto self = std::ranges::find(order, rank()); self != order.end()) {
-    plan.upstream = self == order.begin() ? -1 : self[-1];
-    plan.downstream = self + 1 == order.end() ? -1 : self[1];
-  }
+  const auto self = std::ranges::find(order, rank());
+  plan.upstream = self == order.begin() ? -1 : self[-1];
+  plan.downstream = self + 1 == order.end() ? -1 : self[1];
 }
 
 } // namespace narabi::cluster

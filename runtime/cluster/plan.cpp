@@ -195,7 +195,8 @@ Plan planNest(const Nest& nest) {
   planner.finish();
 
   plan.active = nest.active;
-  planWavefront(nest, plan);
+  if (!nest.active.empty())
+    planWavefront(nest, plan);
   if (const auto self = std::ranges::find(plan.active, rank()); self != plan.active.end()) {
     plan.place = self - plan.active.begin();
     planStrips(nest, plan);

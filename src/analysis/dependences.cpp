@@ -134,10 +134,9 @@ private:
                });
       });
     };
-    const std::string name = userSpelling(a.array(), {});
     return assertion && assertion->independent && isOwnPlace(a) && isOwnPlace(b) &&
-           (isOpaque(a) || isOpaque(b)) &&
-           std::ranges::count(assertion->fresh, name) + std::ranges::count(assertion->reductions, name) == 0;
+           (isOpaque(a) || isOpaque(b)) && !isListed(assertion->fresh, a.array()) &&
+           !isListed(assertion->reductions, a.array());
   }
 
   void assume(Expr condition) {

@@ -47,6 +47,8 @@ struct Fold {
   bool isExtremum() const { return kind == Kind::Min || kind == Kind::Max; }
   /// Only the final state matters, and parts of the loop can be folded apart and then merged.
   bool isReduction() const { return kind <= Kind::Last && !everyStep; }
+  /// Its terms may be taken in any order, apart from rounding.
+  bool commutes() const { return isMonoid() && payloads.empty() && !lastWins; }
   /// Regrouping it changes the rounding.
   bool rounds() const;
   ir::Type type() const { return state[0]->type; }

@@ -14,11 +14,6 @@ using analysis::Fold;
 
 namespace {
 
-/// A nest's share of it does not depend on whether earlier shares have been merged.
-bool isPlain(const Fold& fold) {
-  return fold.isMonoid() && fold.payloads.empty() && !fold.lastWins;
-}
-
 bool mayMeet(const VarSet& writes, const VarSet& others) {
   return std::ranges::any_of(writes, [&](Var a) {
     return std::ranges::any_of(others, [&](Var b) {
@@ -35,7 +30,7 @@ bool Backlog::letsPass(const Stmt& statement, const std::vector<Fold>& folds) co
   VarSet writes = writtenBy({statement});
   for (const Fold& fold : folds)
     if (const auto earlier = folded.find(fold.state[0]);
-        earlier != folded.end() && earlier->second == fold.kind && isPlain(fold)) {
+        earlier != folded.end() && earlier->second == fold.kind && fold.commutes()) {
       names.erase(fold.state[0]);
       writes.erase(fold.state[0]);
     }
@@ -44,7 +39,7 @@ bool Backlog::letsPass(const Stmt& statement, const std::vector<Fold>& folds) co
 
 void Backlog::addMerge(const Block& merge, const Partition& partition) {
   for (const Fold& fold : partition.scalars.folds)
-    if (isPlain(fold) && !named.contains(fold.state[0]))
+    if (fold.commutes() && !named.contains(fold.state[0]))
       folded[fold.state[0]] = fold.kind;
   for (Var result : resultsOf(partition)) {
     written.insert(result);

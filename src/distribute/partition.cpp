@@ -30,11 +30,6 @@ std::optional<std::int64_t> difference(Expr a, Expr b) {
   return a && b ? (Polynomial(a) - Polynomial(b)).constant() : std::nullopt;
 }
 
-bool names(const std::vector<std::string>& list, Var variable) {
-  return variable->origin == Variable::Origin::User &&
-         std::ranges::count(list, userSpelling(variable, {})) > 0;
-}
-
 /// Whether the nest names `array` only in `array(s) = array(s) + ...`, with one `s`.
 bool isOnlyAddedTo(const Nest& nest, Expr target) {
   Var array = target->variable;
@@ -87,9 +82,9 @@ private:
     for (int level = 0; level < std::ssize(nest.levels); ++level) {
       const auto& assertion = nest.levels[level].loop().assertion;
       for (Var variable : assertion ? writtenBy(nest.levels[level].loop().body) : VarSet{})
-        if (names(assertion->fresh, variable) && !variable->isArray())
+        if (isListed(assertion->fresh, variable) && !variable->isArray())
           live.erase(variable);
-        else if (names(assertion->fresh, variable) && !variable->placement && level >= deepest())
+        else if (isListed(assertion->fresh, variable) && !variable->placement && level >= deepest())
           result.fresh.insert(variable);
     }
   }
@@ -305,10 +300,10 @@ private:
       takeScans();
 
     VarSet merged;
-    bool inAnyOrder = result.scalars.lastValues.empty();
+    bool commutes = result.scalars.lastValues.empty();
     for (const Fold& fold : result.scalars.folds) {
       merged.insert(fold.state.begin(), fold.state.end());
-      inAnyOrder = inAnyOrder && fold.isMonoid() && fold.payloads.empty() && !fold.lastWins;
+      commutes = commutes && fold.commutes();
       // A rank's own product may leave the range where the whole would not.
       const bool risky =
           fold.onNaN == Fold::OnNaN::Takes || (fold.kind == Fold::Kind::Product && fold.rounds());
@@ -317,10 +312,9 @@ private:
     }
     result.relays = result.relays || !optimize::Partials::canWitness(result.scalars, {outermost});
     // Every rank, and every strip, runs what stands before a shared loop.
-    inAnyOrder =
-        inAnyOrder && std::ranges::none_of(writtenBy(nest.before(std::max(deepest(), result.stripped))),
-                                           [&](Var variable) { return merged.contains(variable); });
-    if (inAnyOrder && !result.relays &&
+    commutes = commutes && std::ranges::none_of(writtenBy(nest.before(std::max(deepest(), result.stripped))),
+                                                [&](Var variable) { return merged.contains(variable); });
+    if (commutes && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
       result.inAnyOrder =
           result.order == Order::Any && settings.uses(optimize::Saving::Overlap) && carriesNothing();
@@ -377,7 +371,7 @@ std::vector<Reference> candidateHomes(const Nest& nest) {
   for (const Reference& reference : nest.references)
     if (isMapped(reference.array()))
       ranked.emplace(
-          std::tuple(!names(asked, reference.array()), -reference.array()->rank(), !reference.isWrite),
+          std::tuple(!isListed(asked, reference.array()), -reference.array()->rank(), !reference.isWrite),
           reference);
   std::vector<Reference> homes;
   for (const auto& [rank, reference] : ranked)

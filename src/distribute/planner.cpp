@@ -147,8 +147,8 @@ private:
       return false;
     extent.begin = earlier.preamble.extent.begin;
     extent.implicitNames.merge(std::set(earlier.preamble.extent.implicitNames));
-    const Stmt group =
-        std::make_shared<Statement>(Statement{Group{"", statements}, statements[0]->location, extent});
+    const Stmt group = std::make_shared<Statement>(
+        Statement{Group{joinedSubject, statements}, statements[0]->location, extent});
     if (obstacleTo(group))
       return false;
     const Site site(group, locallyLive, setting, {});

@@ -23,7 +23,7 @@ std::vector<Expr> inputsOf(const Fold& fold) {
 bool hasSummary(const Fold& fold) {
   if (fold.kind == Fold::Kind::Affine)
     return fold.state.size() == 1 && fold.type().isReal();
-  return fold.isMonoid() && fold.payloads.empty() && fold.onNaN != Fold::OnNaN::Takes && !fold.lastWins &&
+  return fold.commutes() && fold.onNaN != Fold::OnNaN::Takes &&
          !(fold.kind == Fold::Kind::Product && fold.rounds());
 }
 

@@ -53,12 +53,16 @@ public:
   Request(const Nest& nest, std::vector<int> levels) : nest(nest), levels(std::move(levels)) {}
 
   void add(const Reference& reference, NarabiMode mode) {
+    add(reference, mode, {levels.begin(), levels.end()});
+  }
+
+  void add(const Reference& reference, NarabiMode mode, const std::set<int>& kept) {
     Var array = reference.array();
     if (std::ranges::count(arrays, array) == 0)
       arrays.push_back(array);
     Words access = {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode)};
     for (int d = 0; d < array->rank(); ++d) {
-      const Span span = nest.spanOf(reference, d, {levels.begin(), levels.end()});
+      const Span span = nest.spanOf(reference, d, kept);
       access.insert(access.end(),
                     {integer(span.level < 0 ? -1 : std::ranges::find(levels, span.level) - levels.begin()),
                      integer(span.coefficient), span.least, span.greatest});
@@ -122,7 +126,10 @@ std::vector<int> dealtLevels(const Partition& partition) {
 
 Stmt beginNest(const Nest& nest, const Partition& partition, std::int64_t site, Var strips) {
   Request request(nest, dealtLevels(partition));
-  request.add(partition.home, modeOf(nest, partition, partition.home));
+  // A level that is only cut into strips must not be split among ranks, whoever owns the home.
+  const bool isSplit = partition.stripped < 0 || partition.levels.contains(partition.stripped);
+  request.add(partition.home, isSplit ? modeOf(nest, partition, partition.home) : NarabiRead,
+              partition.levels);
   for (const Reference& reference : nest.references) {
     const NarabiMode mode = modeOf(nest, partition, reference);
     if (!partition.fresh.contains(reference.array()) && (reference.array()->placement || mode != NarabiRead))

@@ -56,9 +56,9 @@ bool canRunEarly(const Stmt& loop, const Block& start) {
   const VarSet written = writtenBy(loop->as<Loop>()->body);
   const analysis::Dependences& dependences = analysis::dependencesOf(loop);
   return arraysOf(writtenBy(start)).empty() && dependences.carried.empty() &&
-         dependences.conditions.empty() && std::ranges::none_of(analysis::exposedIn(start), [&](Var v) {
-           return !v->isArray() && written.contains(v);
-         });
+         dependences.conditions.empty() &&
+         std::ranges::none_of(analysis::exposedIn(loop->as<Loop>()->body),
+                              [&](Var v) { return !v->isArray() && written.contains(v); });
 }
 
 } // namespace
@@ -127,7 +127,7 @@ Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter, bool mayReor
   // To keep the order, each sum starts from the value that the statements before it give.
   Expr state = read(fold.state[0]);
   Block before(outer.body.begin(), found);
-  if (!mayReorder && !canRunEarly(statement, joined({before, {assign(state, state)}})))
+  if (!mayReorder && !canRunEarly(statement, before))
     return {};
 
   Block code;
@@ -156,7 +156,7 @@ Block hoistInnerSum(const Stmt& statement, const VarSet& liveAfter, bool mayReor
   return code;
 }
 
-Block carryInScalars(const Stmt& loop, const VarSet& liveAfter, const optimize::Settings& settings) {
+Block asScanAcrossRanks(const Stmt& loop, const VarSet& liveAfter, const optimize::Settings& settings) {
   const Block code =
       containsLoop(loop->as<Loop>()->body) ? Block{} : optimize::withHistoryInScalars(loop, liveAfter);
   const auto rewritten =

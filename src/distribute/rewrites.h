@@ -15,7 +15,7 @@ ir::Block hoistInnerSum(const ir::Stmt& loop, const ir::VarSet& liveAfter, bool 
 
 /// A loop whose recurrences go through arrays, with them in scalars. Empty unless they can then be scanned
 /// across ranks.
-ir::Block carryInScalars(const ir::Stmt& loop, const ir::VarSet& liveAfter,
-                         const optimize::Settings& settings);
+ir::Block asScanAcrossRanks(const ir::Stmt& loop, const ir::VarSet& liveAfter,
+                            const optimize::Settings& settings);
 
 } // namespace narabi::distribute

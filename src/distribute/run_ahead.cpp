@@ -4,6 +4,7 @@
 #include "distribute/trends.h"
 #include "ir/build.h"
 #include "ir/traverse.h"
+#include "optimize/eligibility.h"
 
 #include <algorithm>
 
@@ -18,21 +19,24 @@ constexpr int mostSteps = 2000;
 /// What a statement, with those inside it, may do.
 struct Effects {
   VarSet named, written;
-  bool isOpaque = false, mayLeave = false;
+  bool isOpaque = false, mayLeave = false, mayStop = false;
 
-  explicit Effects(const Stmt& statement) : named(variablesOf({statement})), written(writtenBy({statement})) {
+  explicit Effects(const Stmt& statement)
+      : named(optimize::variablesAndSelectorsOf(statement)), written(writtenBy({statement})) {
     forEachStmt({statement}, [&](const Stmt& part) {
       const auto* opaque = part->as<Opaque>();
       if (opaque)
-        named.insert(opaque->mentions.begin(), opaque->mentions.end());
+        for (Var variable : opaque->mentions) {
+          named.insert(variable);
+          named.insert(variable->selectors.begin(), variable->selectors.end());
+        }
       if (opaque && !opaque->isInert) {
         written.insert(opaque->mentions.begin(), opaque->mentions.end());
         isOpaque = true;
       }
+      mayStop = mayStop || opaque;
       mayLeave = mayLeave || part->as<Jump>() || (opaque && opaque->mayLeave);
     });
-    for (Var variable : VarSet(named))
-      named.insert(variable->selectors.begin(), variable->selectors.end());
   }
 };
 
@@ -76,6 +80,7 @@ public:
         return into(statement, std::move(state));
       } else {
         state.hasCalled = state.hasCalled || effects.isOpaque;
+        state.isCertain = state.isCertain && !effects.mayStop;
         for (Var variable : effects.written)
           state.values[read(variable)] = unknown(variable->type);
       }
@@ -228,7 +233,11 @@ Expr whenPartialSuffices(const Nest& nest, const Partition& partition, const Pat
       std::ranges::any_of(results, [](Var v) { return v->sharing > Variable::Sharing::Argument; }))
     return nullptr;
   const Trends trends(nest, partition);
-  Expr suffices = Walker(trends, temporaries, everywhereLive).after({path, results});
+  // The indices get their final values only after the test.
+  Walker::State start{path, results};
+  for (const Level& level : nest.levels)
+    start.values[read(level.loop().index)] = unknown(level.loop().index->type);
+  Expr suffices = Walker(trends, temporaries, everywhereLive).after(start);
   return isLogical(suffices, false) || isUnwieldy(suffices) ? nullptr : suffices;
 }
 

@@ -45,7 +45,7 @@ Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decisi
     : decision(std::move(decision)), site(site), setting(setting) {
   const Block flat = optimize::flatten({site});
   written = writtenBy(flat);
-  reachesFurther = site->as<Group>() && site->as<Group>()->subject.empty();
+  namesMore = site->as<Group>() && site->as<Group>()->subject == joinedSubject;
   // The walk cannot see where any other statement than an IF uses a part's result.
   const auto& [block, index, owner] = setting.path.back();
   mayRunAhead = setting.settings.uses(Saving::RunAhead) &&
@@ -61,8 +61,7 @@ Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decisi
 
 Preamble Site::preamble() const {
   Preamble result{*site->extent, site->location, optimize::assumptionsOf(site), withLanes(body), true};
-  // Code may come from beyond the statement, or from those that have no extent of their own.
-  for (Var variable : reachesFurther ? variablesOf(body) : VarSet{})
+  for (Var variable : namesMore ? variablesOf(body) : VarSet{})
     if (variable->origin == Variable::Origin::User && variable->local && !variable->isArray() &&
         variable->spelling.size() == 1 && variable->availability.empty())
       result.extent.implicitNames.insert(userSpelling(variable, {}));
@@ -149,7 +148,7 @@ Block Site::rewrite(const Stmt& loop, const VarSet& live) {
   const bool crossesRanks = std::ranges::any_of(nest.references, [&](const Reference& reference) {
     return isMapped(reference.array()) && levelsOf(nest, reference) == std::set{0};
   });
-  return isWritten && crossesRanks ? carryInScalars(loop, live, settings) : Block{};
+  return isWritten && crossesRanks ? asScanAcrossRanks(loop, live, settings) : Block{};
 }
 
 void Site::translateLoop(const Stmt& statement, const VarSet& live, bool mayRewrite) {
@@ -190,7 +189,7 @@ void Site::share(const Nest& nest, const Partition& partition, const VarSet& liv
               "Use a maximum, or a sum of squares, only in a test such as `if (error < tolerance) exit`.");
     }
   }
-  reachesFurther = reachesFurther || suffices;
+  namesMore = namesMore || suffices;
   report(nest, partition, suffices != nullptr);
 
   const bool needsOwnTurn = suffices || partition.relays || !partition.scans.empty();

@@ -7,6 +7,9 @@
 
 namespace narabi::distribute {
 
+/// Of the group that makes one site of neighbours.
+inline constexpr const char* joinedSubject = "neighbours";
+
 /// Where a statement stands.
 struct Setting {
   const optimize::Settings& settings;
@@ -27,7 +30,7 @@ public:
 
   ir::Decision decision;
   int sharedNests = 0;
-  int collectives = 0; ///< For merging scalars.
+  int collectives = 0; ///< Those for merges, which others could share.
   bool hasPipeline = false;
 
 private:
@@ -51,11 +54,11 @@ private:
   ir::VarSet written;
   ir::VarSet described;
   bool isUnfaithful = false; ///< `body` holds loops that do not mean what their array statement does.
-  bool reachesFurther = false;
+  bool namesMore = false;    ///< `body` has scalars that the site's extent does not list.
   bool mayRunAhead;
 };
 
-/// Whether it is a loop of any kind. It may be null.
+/// Whether it is a loop whose condition is known. It may be null.
 bool repeats(const ir::Stmt& statement);
 
 /// The arrays that may be spread.

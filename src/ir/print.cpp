@@ -174,6 +174,11 @@ std::string userSpelling(Var variable, const std::vector<std::string>& subscript
   return text;
 }
 
+bool isListed(const std::vector<std::string>& list, Var variable) {
+  return variable->origin == Variable::Origin::User &&
+         std::ranges::count(list, userSpelling(variable, {})) > 0;
+}
+
 std::string quote(Expr value) {
   std::string text = isUnwieldy(value) ? "..." : print(value, forMessages);
   if (value->op == Op::Element)

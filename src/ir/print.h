@@ -22,6 +22,9 @@ std::string print(Expr value, const Notation& notation);
 /// A reference as the user's scope spells it.
 std::string userSpelling(Var variable, const std::vector<std::string>& subscripts);
 
+/// Whether `variable` is one of the user's, and `list` names it.
+bool isListed(const std::vector<std::string>& list, Var variable);
+
 /// For messages: in backquotes, in the user's names, without kinds.
 std::string quote(Expr value);
 std::string quote(Var variable);

@@ -65,10 +65,10 @@ struct Opaque {
   std::vector<Block> children;
   std::string subject;  ///< Set if it is a loop or an array statement, which a report must list.
   bool mayLeave = true; ///< If not, the next statement follows, unless `children` leave or the program ends.
-  bool isInert =
-      false; ///< Apart from `children`, it changes no variable, and calls none of the user's procedures.
-  Expr repeatsWhile =
-      nullptr; ///< If set, it is a DO loop that runs its first child for as long as this holds.
+  /// Apart from `children`, it changes no variable, and the only scalars that it reads are `mentions`.
+  bool isInert = false;
+  /// If set, it is a DO loop that runs its first child for as long as this holds.
+  Expr repeatsWhile = nullptr;
 };
 
 /// Jumps and labels are those that could not be made into structure.

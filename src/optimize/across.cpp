@@ -235,8 +235,7 @@ VarSet reductionsInAnyOrder(const Stmt& outer, const Context& context) {
   VarSet found;
   for (const analysis::Fold& fold :
        analysis::findRecurrences(iteration.next, iteration.observed, iteration.varying).folds)
-    if (fold.isReduction() && fold.isMonoid() && fold.payloads.empty() &&
-        (!fold.rounds() || context.mayReorder()) &&
+    if (fold.isReduction() && fold.commutes() && (!fold.rounds() || context.mayReorder()) &&
         (!revisitsInputs(fold) || fold.onNaN == analysis::Fold::OnNaN::Unspecified) &&
         !variablesOf(rest).contains(fold.state[0]))
       found.insert(fold.state[0]);

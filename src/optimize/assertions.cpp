@@ -17,8 +17,7 @@ using namespace ir;
 namespace {
 
 bool isNew(const Loop& loop, Var variable) {
-  return loop.assertion && variable->origin == Variable::Origin::User &&
-         std::ranges::count(loop.assertion->fresh, userSpelling(variable, {})) > 0;
+  return loop.assertion && isListed(loop.assertion->fresh, variable);
 }
 
 } // namespace

@@ -101,7 +101,7 @@ public:
   /// A value computed by `text` in the user's scope, which names `about` if that is given.
   ir::Expr capture(const std::string& text, const std::string& name, ir::Type type, ir::Var about = nullptr);
   /// The plain scalars among `names`.
-  ir::VarSet scalarsAmong(const std::vector<const parser::Name*>& names);
+  ir::VarSet scalarsAmong(const std::vector<const parser::Name*>& names, bool onlyLocal = true);
   /// Constant conditions under which `variable` is declared as Flang understood it.
   const std::vector<std::string>& assumptionsFor(ir::Var variable) { return assumptions[variable]; }
 

@@ -137,6 +137,8 @@ private:
       if (isLoop)
         whole.repeatsWhile = conditionOf(*alternative<parser::DoConstruct>(executable->u), site);
       whole.isInert = whole.repeatsWhile != nullptr;
+      if (whole.isInert)
+        whole.mentions.merge(ir::VarSet(ir::variablesOf(whole.repeatsWhile)));
       result.push_back(ir::makeStmt(std::move(whole), site.location));
     }
     if (isLoop)
@@ -264,6 +266,7 @@ private:
                        !(assignment || is<parser::CallStmt>(action) || is<parser::PrintStmt>(action) ||
                          is<parser::WriteStmt>(action) || is<parser::StopStmt>(action));
       whole.isInert = isInert(action, contents);
+      whole.mentions = variables.scalarsAmong(contents.names, !whole.isInert);
       result.push_back(ir::makeStmt(std::move(whole), site.location));
       return result;
     }

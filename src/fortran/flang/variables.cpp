@@ -321,14 +321,15 @@ ir::Expr Variables::capture(const std::string& text, const std::string& name, ir
   return ir::read(variable);
 }
 
-ir::VarSet Variables::scalarsAmong(const std::vector<const parser::Name*>& names) {
+ir::VarSet Variables::scalarsAmong(const std::vector<const parser::Name*>& names, bool onlyLocal) {
   ir::VarSet scalars;
   for (const parser::Name* name : names) {
     if (!name->symbol)
       continue;
     // OpenMP constructs give their variables symbols of their own.
     const Symbol& symbol = name->symbol->GetUltimate();
-    if (symbol.Rank() != 0 || !symbol.has<semantics::ObjectEntityDetails>() || !isLocal(symbol))
+    if (symbol.Rank() != 0 || !symbol.has<semantics::ObjectEntityDetails>() ||
+        (onlyLocal ? !isLocal(symbol) : semantics::IsNamedConstant(symbol)))
       continue;
     try {
       scalars.insert(variable({{name}}, {}));
