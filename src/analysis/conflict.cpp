@@ -68,6 +68,23 @@ public:
   }
 
 private:
+  /// A name for `mod(x, c)` or its like, as a number that differs from `x` by a multiple of `c`.
+  std::optional<std::string> remainderIn(Expr value) {
+    const bool isParity = isIntrinsic(value, "iand") && isNumber((*value)[1], 1);
+    if (!isParity && !isIntrinsic(value, "mod") && !isIntrinsic(value, "modulo"))
+      return std::nullopt;
+    const std::int64_t divisor = isParity ? 2 : integerValue((*value)[1]).value_or(0);
+    const auto dividend = divisor > 0 ? affine((*value)[0]) : std::nullopt;
+    if (!dividend)
+      return std::nullopt;
+    const std::string name = "r" + std::to_string(dimensions.size());
+    dimensions.insert(dimensions.end(), {name, "q" + name});
+    require(name + " + " + std::to_string(divisor) + " * q" + name + " = " + *dividend);
+    require(std::to_string(isIntrinsic(value, "mod") ? 1 - divisor : 0) + " <= " + name + " < " +
+            std::to_string(divisor));
+    return name;
+  }
+
   std::optional<std::string> factor(const Polynomial::Monomial& monomial) {
     Expr product = integer(1);
     for (Expr part : monomial)
@@ -79,6 +96,8 @@ private:
         dimensions.push_back(invariants[product] = "p" + std::to_string(dimensions.size()));
       return invariants.at(product);
     }
+    if (const auto remainder = remainderIn(product))
+      return counters[product] = *remainder;
     if (!isIntrinsic(product, "min") && !isIntrinsic(product, "max"))
       return std::nullopt;
     std::vector<std::string> operands;

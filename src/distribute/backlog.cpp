@@ -3,6 +3,7 @@
 #include "distribute/shared_nest.h"
 #include "ir/traverse.h"
 #include "optimize/eligibility.h"
+#include "optimize/storage.h"
 
 #include <algorithm>
 #include <utility>
@@ -16,10 +17,7 @@ namespace {
 
 bool mayMeet(const VarSet& writes, const VarSet& others) {
   return std::ranges::any_of(writes, [&](Var a) {
-    return std::ranges::any_of(others, [&](Var b) {
-      return a == b || (a->isArray() && b->isArray()) ||
-             std::max(a->sharing, b->sharing) > Variable::Sharing::Argument;
-    });
+    return std::ranges::any_of(others, [&](Var b) { return a == b || optimize::mayOverlap(a, b); });
   });
 }
 

@@ -35,27 +35,35 @@ public:
       factor = scalar("_factor");
       largest = scalar("_largest");
     }
+    if (fold.rounds())
+      size = read(temporary(fold.state[0]->name + "_size", fold.type().realPart()));
   }
 
   void addScalars(VarSet& scalars) const {
-    for (Expr part : {total, factor, largest})
+    for (Expr part : {total, factor, largest, size})
       if (part)
         scalars.insert(part->variable);
   }
 
   Block start() const {
-    if (!factor)
-      return {assign(total, fold.identity())};
-    return {assign(total, constant(0)), assign(factor, constant(1)), assign(largest, constant(0))};
+    Block code = {assign(total, factor ? constant(0) : fold.identity())};
+    if (factor)
+      append(code, {assign(factor, constant(1)), assign(largest, constant(0))});
+    if (size)
+      code.push_back(assign(size, constant(0)));
+    return code;
   }
 
   void addStep(std::vector<analysis::Store>& stores) const {
+    Expr term = inputsOf(fold).back();
+    if (size)
+      stores.push_back(always(size, maximum(size, absolute(term))));
     if (!factor) {
-      stores.push_back(always(total, fold.combine(total, fold.term)));
+      stores.push_back(always(total, fold.combine(total, term)));
       return;
     }
     Expr a = fold.coefficients[0];
-    stores.insert(stores.end(), {always(total, add(multiply(a, total), fold.constants[0])),
+    stores.insert(stores.end(), {always(total, add(multiply(a, total), term)),
                                  always(factor, add(multiply(a, factor), floor())),
                                  always(largest, maximum(largest, absolute(a)))});
   }
@@ -65,12 +73,13 @@ public:
     Expr next = factor ? add(multiply(factor, running), total) : fold.combine(running, total);
     std::vector stores = {always(running, next)};
     if (fold.rounds()) {
-      // Half the digits must survive cancellation, and what `floor` has added must not show.
-      Expr weight = root(limit("epsilon"));
-      if (factor)
-        weight = add(multiply(weight, absolute(factor)), root(floor()));
-      Expr holds = both(logicalNot(notFinite(next)),
-                        binary(Op::LessEqual, multiply(weight, absolute(running)), absolute(next)));
+      // No state on the way may have overflowed, half the digits must survive cancellation, and what `floor`
+      // has added must not show.
+      Expr half = root(limit("epsilon"));
+      Expr weight = factor ? add(multiply(half, absolute(factor)), root(floor())) : half;
+      Expr noise = add(multiply(weight, absolute(running)), multiply(half, size));
+      Expr holds =
+          both(less(absolute(next), root(limit("huge"))), binary(Op::LessEqual, noise, absolute(next)));
       stores.push_back(always(
           trusted, both(trusted, factor ? both(holds, binary(Op::LessEqual, largest, constant(1))) : holds)));
     }
@@ -91,7 +100,8 @@ private:
 
   const Fold& fold;
   Expr total, running, predicted = scalar("_predicted");
-  Expr factor = nullptr, largest = nullptr;
+  Expr factor = nullptr, largest = nullptr; ///< Of the coefficients.
+  Expr size = nullptr;                      ///< Of the largest term.
 };
 
 } // namespace

@@ -44,6 +44,14 @@ bool isOwn(Var variable) {
   return variable->local || variable->origin != Variable::Origin::User;
 }
 
+bool isAliasOf(Var other, Var scalar) {
+  return other != scalar && other->sharing == Variable::Sharing::Anything && !isOwn(scalar);
+}
+
+bool mayName(const VarSet& named, Var scalar) {
+  return std::ranges::any_of(named, [&](Var other) { return other == scalar || isAliasOf(other, scalar); });
+}
+
 /// Follows the program from the nest onwards, on each way that it may take, until nothing partial is left.
 class Walker {
 public:
@@ -70,7 +78,7 @@ public:
       const Stmt statement = (*block)[index];
       const Effects effects(statement);
       const bool seesPartial = std::ranges::any_of(state.partial, [&](Var variable) {
-        return effects.named.contains(variable) || (effects.isOpaque && !isOwn(variable));
+        return mayName(effects.named, variable) || (effects.isOpaque && !isOwn(variable));
       });
       if (const auto* assignment = statement->as<Assign>();
           assignment && assignment->target->op == Op::Read) {
@@ -111,13 +119,15 @@ private:
     });
   }
 
-  /// Whether evaluating it on partial values could trap, or fetch different elements on different ranks.
+  /// Whether evaluating it on partial values could trap, fetch different elements on different ranks, or use
+  /// one of them unseen.
   static bool isHazardous(Expr value, const State& state) {
     return anyNode(value, [&](Expr node) {
-      return ((node->op == Op::Element || (node->type.isInteger() && mayDivideByZero(node))) &&
-              mentionsAny(node, state.partial)) ||
-             (node->variable && std::ranges::any_of(node->variable->selectors,
-                                                    [&](Var v) { return state.partial.contains(v); }));
+      const bool isDelicate = node->op == Op::Element || (node->type.isInteger() && mayDivideByZero(node));
+      return (isDelicate && mentionsAny(node, state.partial)) ||
+             (node->variable && std::ranges::any_of(state.partial, [&](Var scalar) {
+                return node->variable->selectors.contains(scalar) || isAliasOf(node->variable, scalar);
+              }));
     });
   }
 

@@ -95,7 +95,8 @@ private:
       for (Expr operand : node->operands)
         operands.push_back(value(operand, level));
       // gfortran rejects `log(0.0)` and `1/0` even where they are never reached.
-      const bool mayFail = operationsOf(node) > 2 || node->op == Op::Divide || node->op == Op::Power;
+      const bool mayFail = (node->op != Op::Element && operationsOf(node) > 2) || node->op == Op::Divide ||
+                           node->op == Op::Power;
       if (mayFail && variablesOf(operands.back()).empty() &&
           !(operands.size() > 1 && integerValue(operands.back()).value_or(0) != 0) &&
           (variablesOf(operands[0]).empty() || isNumber(operands.back(), 0)))
@@ -228,6 +229,8 @@ Block unrollLanes(const Block& block, Var lane, const VarSet& arrays) {
     return rewrite(value, [&](Expr node) {
       if (node->op != Op::Element || !arrays.contains(node->variable))
         return node;
+      if (!integerValue((*node)[0]))
+        throw std::logic_error("a lane's number is not a constant");
       if (!scalars.contains(node))
         scalars[node] = temporary(node->variable->name + std::to_string((*node)[0]->integer), node->type);
       return read(scalars[node]);

@@ -41,19 +41,6 @@ std::vector<Expr> lowerBounds(Var array) {
   return bounds;
 }
 
-bool mayOverlap(Var a, Var b) {
-  if (a == b || (!a->object.empty() && a->object == b->object))
-    return false;
-  if (a->sharing < b->sharing)
-    std::swap(a, b);
-  if (a->sharing == Sharing::Anything)
-    return true;
-  if (a->sharing == Sharing::None || (b->sharing == Sharing::None && b->local))
-    return false;
-  // A scalar argument that overlaps what the loop writes breaks the standard, and gfortran's code too.
-  return (a->isArray() || a->sharing == Sharing::Target) && (b->isArray() || b->sharing == Sharing::Target);
-}
-
 /// The subscripts that `array` may take in one dimension.
 analysis::Range extentTouched(const analysis::Iteration& whole, Var array, int dimension) {
   const Dimension& declared = array->dimensions[dimension];
@@ -86,6 +73,19 @@ void addBounds(std::vector<Var>& variables) {
 }
 
 } // namespace
+
+bool mayOverlap(Var a, Var b) {
+  if (a == b || (!a->object.empty() && a->object == b->object))
+    return false;
+  if (a->sharing < b->sharing)
+    std::swap(a, b);
+  if (a->sharing == Sharing::Anything)
+    return true;
+  if (a->sharing == Sharing::None || (b->sharing == Sharing::None && b->local))
+    return false;
+  // A scalar argument that overlaps what the loop writes breaks the standard, and gfortran's code too.
+  return (a->isArray() || a->sharing == Sharing::Target) && (b->isArray() || b->sharing == Sharing::Target);
+}
 
 Storage::Storage(const analysis::Iteration& whole, const Block& site) : written(writtenBy(site)) {
   VarSet variables = variablesOf(site);

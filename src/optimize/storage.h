@@ -6,6 +6,9 @@
 
 namespace narabi::optimize {
 
+/// Whether two different variables may share storage.
+bool mayOverlap(ir::Var a, ir::Var b);
+
 class Storage {
 public:
   /// `whole` is the replaced statement, analysed as the only iteration of a loop.

@@ -1,10 +1,10 @@
 ! RUN: %narabi explain --mpi %s | FileCheck %s
-! RUN: %ranks %s --messages=0,7
+! RUN: %ranks %s --messages=0,8
 ! Neighbouring reductions share a collective, unless one needs another's result.
 program collectives
   implicit none
   integer, parameter :: n = 37
-  real(8) :: x(n), y(n), total, top, scaled, spread
+  real(8) :: x(n), y(n), total, top, scaled, spread, pair(2)
   !HPF$ DISTRIBUTE x(BLOCK)
   !HPF$ DISTRIBUTE y(BLOCK(20))
   integer :: i, positive, none
@@ -40,4 +40,9 @@ program collectives
   print *, total
   total = minval(x(1:none)) + dot_product(x, x)/count(y > 3)
   print *, total
+  pair(1) = sum(x)
+  ! CHECK: :[[@LINE+2]]: ranks{{.*}}: sum
+  ! CHECK: same collective
+  pair(2) = sum(y)
+  print *, pair
 end program

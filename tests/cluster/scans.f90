@@ -43,7 +43,15 @@ program scans
   end do
   print *, s
 
-  ! These predictions are not trusted: one cancels, one decays past what is resolved, and one grows.
+  ! These predictions are not trusted: one overflows, one cancels, one decays past what is resolved, and one grows.
+  b(3:6) = [1, 1, -1, -1]*1d308
+  s = 0
+  do i = 1, n
+    s = s + b(i)
+    x(i) = s
+  end do
+  print *, x(1::167)
+  b(3:6) = 1
   b(600) = -1d20
   s = 1d20
   do i = 1, n

@@ -240,6 +240,7 @@ ir::Program read(const Source& source, const std::vector<std::string>& facts, ir
 
   Fortran::common::IntrinsicTypeDefaultKinds kinds;
   kinds.set_defaultIntegerKind(dialect.defaultIntegerKind).set_defaultLogicalKind(dialect.defaultIntegerKind);
+  kinds.set_sizeIntegerKind(dialect.defaultIntegerKind);
   kinds.set_defaultRealKind(dialect.defaultRealKind).set_doublePrecisionKind(dialect.doublePrecisionKind);
   auto& context = *new semantics::SemanticsContext(kinds, options.features, cooked);
   context.set_intrinsicModuleDirectories({intrinsicModuleDir});

@@ -46,6 +46,7 @@ bool isInert(const parser::ActionStmt& action, const Contents& contents) {
   const auto isPlain = [](const parser::Name* name) {
     const Symbol* symbol = name->symbol ? &name->symbol->GetUltimate() : nullptr;
     return symbol && !symbol->has<semantics::NamelistDetails>() &&
+           !symbol->has<semantics::AssocEntityDetails>() &&
            !(symbol->GetType() && symbol->GetType()->AsDerived());
   };
   return is<parser::ExitStmt>(action) || is<parser::CycleStmt>(action) ||
