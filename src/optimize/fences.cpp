@@ -1,6 +1,7 @@
 #include "optimize/fences.h"
 
 #include "ir/build.h"
+#include "ir/polynomial.h"
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 
@@ -70,6 +71,37 @@ private:
   bool holdsLongLoop = false;
 };
 
+/// Whether a store in a loop inside `loop` may hit one element from different iterations of both.
+bool mayStoreAcrossDiagonals(const Loop& loop) {
+  const VarSet moving = writtenBy(loop.body);
+  VarSet indices;
+  std::vector<Expr> targets;
+  forEachStmt(loop.body, [&](const Stmt& statement) {
+    const auto* inner = statement->as<Loop>();
+    if (inner)
+      indices.insert(inner->index);
+    if (inner && integerValue(tripCount(*inner)).value_or(mostTripsUnrolled + 1) > mostTripsUnrolled)
+      forEachStmt(inner->body, [&](const Stmt& part) {
+        if (const auto* assignment = part->as<Assign>(); assignment && assignment->target->op == Op::Element)
+          targets.push_back(assignment->target);
+      });
+  });
+  const auto followsOnly = [&](Expr subscript, Var index) {
+    return Polynomial(subscript).constantSlope(index).value_or(0) != 0 &&
+           std::ranges::none_of(variablesOf(subscript),
+                                [&](Var v) { return v != index && (moving.contains(v) || v == loop.index); });
+  };
+  const auto isSameInEachIteration = [&](Expr subscript) {
+    return (!mentions(subscript, loop.index) && !mentionsAny(subscript, moving)) ||
+           std::ranges::any_of(indices, [&](Var index) { return followsOnly(subscript, index); });
+  };
+  return std::ranges::any_of(targets, [&](Expr target) {
+    return std::ranges::none_of(target->operands,
+                                [&](Expr subscript) { return followsOnly(subscript, loop.index); }) &&
+           !std::ranges::all_of(target->operands, isSameInEachIteration);
+  });
+}
+
 } // namespace
 
 Stmt fence() {
@@ -78,10 +110,10 @@ Stmt fence() {
   return assign(variable, integer(0, int4Type));
 }
 
-Block fenceMaskedGroups(const Block& kernel) {
+Block fenceRiskyLoops(const Block& kernel) {
   return rewriteStmts(kernel, [](const Stmt& statement) -> Block {
     const auto* loop = statement->as<Loop>();
-    if (!loop || !LoadCounter(*loop).mayFormGroup())
+    if (!loop || !(LoadCounter(*loop).mayFormGroup() || mayStoreAcrossDiagonals(*loop)))
       return {statement};
     Loop fenced = *loop;
     fenced.body.push_back(fence());

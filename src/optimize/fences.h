@@ -9,8 +9,9 @@ namespace narabi::optimize {
 /// it still are.
 ir::Stmt fence();
 
-/// gfortran 12 gives one mask to all the vectors of a group of conditional loads, such as `a(2*i)` and
-/// `a(2*i+1)`. This fences each loop in which it might form such a group.
-ir::Block fenceMaskedGroups(const ir::Block& kernel);
+/// Fences each loop that gfortran 12 might miscompile:
+/// - It gives one mask to all the vectors of a group of conditional loads, such as `a(2*i)` and `a(2*i+1)`.
+/// - When it unrolls and jams, it overlooks that a store such as `a(k(i+j))` may overwrite its own results.
+ir::Block fenceRiskyLoops(const ir::Block& kernel);
 
 } // namespace narabi::optimize

@@ -199,7 +199,7 @@ private:
       if (results.contains(input))
         copyOut.push_back(assign(dummy, read(input)));
     }
-    append(kernel.body, fenceMaskedGroups(body));
+    append(kernel.body, fenceRiskyLoops(body));
     append(kernel.body, copyOut);
   }
 

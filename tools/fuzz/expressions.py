@@ -146,7 +146,7 @@ def unary(case: Case, value: Expr) -> Expr:
         case.fragile = True  # Vector math libraries differ by more than the tolerance allows for.
         form = case.pick(["sqrt(abs({}))", "sin({})", "exp(-abs({}))", "(({})/3)", "atan({})"])
         return Expr(form.format(value), type_, max(value.bound, 2), True)
-    if value.bound**2 <= type_.limit and case.chance(0.3):
+    if value.bound**2 <= type_.limit and case.chance(0.3) and type_.kind >= 4:
         return Expr(f"{value.factor}**2", type_, value.bound**2, type_.floating, Precedence.PRODUCT)
     if not type_.floating and case.chance(0.5):
         form = case.pick(["({}/{})", "mod({}, {})", "modulo({}, {})", "iand({}, {})"])
