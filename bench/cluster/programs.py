@@ -28,11 +28,11 @@ class Program:
 
 
 PROGRAMS = [
-    Program("jacobi", Size(128, 6000), Size(3000, 6), Size(6100, 1), Size(2048, 10)),
+    Program("jacobi", Size(128, 6000), Size(3000, 6), Size(6100, 1), Size(2048, 20)),
     Program("heat3d", Size(30, 3000), Size(200, 4), Size(334, 1), Size(256, 3)),
     Program("sor", Size(128, 700), Size(3500, 2), Size(8600, 1), Size(2048, 4)),
     Program("shallow", Size(64, 3000), Size(1100, 6), Size(2400, 1), Size(1024, 10)),
-    Program("matvec", Size(256, 10000), Size(4000, 12), Size(8600, 1), Size(2048, 10)),
+    Program("matvec", Size(256, 10000), Size(4000, 12), Size(8600, 1), Size(2048, 20)),
 ]
 
 # A program for each way of saving communication that NARABI_WITHOUT can turn off.

@@ -4,6 +4,7 @@
 #include "registry.h"
 
 #include <cstdlib>
+#include <malloc.h>
 #include <mutex>
 #include <sys/mman.h>
 
@@ -72,6 +73,23 @@ void* resizeGiant(void* address, size_t bytes) {
   return moved;
 }
 
+/// malloc maps larger blocks afresh. Smaller ones reuse the heap, which aligned blocks would fragment.
+constinit std::atomic<size_t> largestOnHeap = 128 << 10;
+
+void noteFreed(void* block) {
+  constexpr size_t MostOnHeap = 32 << 20;
+  if (const size_t bytes = malloc_usable_size(block); bytes > largestOnHeap && bytes <= MostOnHeap)
+    largestOnHeap = bytes;
+}
+
+/// malloc starts all large blocks at one place in a page, so that arrays of one shape compete for the same
+/// sets of the cache. Different alignments move them apart, and leave them fit for any `free`.
+void* allocateStaggered(size_t bytes) {
+  static constinit std::atomic<unsigned> turn = 0;
+  constexpr unsigned Alignments = 7;
+  return memalign(size_t{64} << turn.fetch_add(1, std::memory_order_relaxed) % Alignments, bytes);
+}
+
 } // namespace
 } // namespace narabi::cluster
 
@@ -79,16 +97,18 @@ using namespace narabi::cluster;
 
 extern "C" void* __wrap_malloc(size_t bytes) {
   constexpr size_t LeastGiantBytes = size_t{1} << 28;
-  void* block = __real_malloc(bytes);
+  void* block = bytes <= largestOnHeap ? __real_malloc(bytes) : allocateStaggered(bytes);
   return block || bytes < LeastGiantBytes ? block : allocateGiant(bytes);
 }
 
 extern "C" void __wrap_free(void* block) {
   forgetFreed(block);
-  if (giantBytes(block) != 0)
+  if (giantBytes(block) != 0) {
     resizeGiant(block, 0);
-  else
+  } else {
+    noteFreed(block);
     __real_free(block);
+  }
 }
 
 extern "C" void* __wrap_realloc(void* block, size_t bytes) {

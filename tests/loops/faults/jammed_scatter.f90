@@ -1,32 +1,27 @@
 ! RUN: %compare %s
 ! Of the stores that meet in one element, the last must win. The back end's unroll-and-jam forgets that.
-subroutine scatter(n, m, place, x, y, z, s)
-  integer :: n, m, place(n, m), i, j, k
-  real :: x(n, m), y(0:6), z(0:6, 3), s
+subroutine scatter(n, place, x, w, y, z, s)
+  integer :: n, place(n), i
+  real :: x(n), w(n), y(0:2), z(n + 2), s
   do i = 1, n
-    s = s - x(i, 1)
-    y(place(i, 1)) = x(i, 1)
+    s = s - w(i)*w(i)*x(i)
+    y(place(i)) = x(i)*x(i)
+    z(i + 2) = 3
   end do
-  print *, s, y
-  do k = 1, 3
-    do j = 1, m
-      do i = 1, n
-        z(place(i, j), k) = x(i, j) + k
-      end do
-    end do
-  end do
-  print *, z
 end subroutine
 
 program jammed_scatter
-  integer, parameter :: n = 127, m = 6
-  integer :: place(n, m), i, j
-  real :: x(n, m), y(0:6), z(0:6, 3), s
-  forall (i=1:n, j=1:m) x(i, j) = i + 200*j
+  integer :: place(127), i, n
+  real :: x(127), w(127), y(0:2), z(129), s
+  x = [(i, i=1, 127)]
+  w = 1
   place = 0
-  place(100:118, 1) = [(mod(i*i, 7), i=100, 118)]
-  place(9, 5) = 3
-  place(2, 6) = 3
-  s = 0; y = 0; z = 0
-  call scatter(n, m, place, x, y, z, s)
+  place(104:105) = 1
+  place(112:113) = 2
+  do n = 112, 127, 3
+    s = 0
+    y = 0
+    call scatter(n, place, x, w, y, z, s)
+    print *, s, y
+  end do
 end program
