@@ -139,7 +139,7 @@ Nest::Nest(const int64_t* request, std::span<const Known> known) {
 std::pair<int, int> Nest::turnsAround(int runner, const NestArray& array) const {
   const auto boxOf = [&](int one) { return array.touched(array.accesses.front(), *iterations[one]); };
   const Box own = boxOf(runner);
-  const auto nearest = [&](auto from, auto to) {
+  const auto nearest = [&](const auto& from, const auto& to) {
     const auto found = std::find_if(std::next(std::find(from, to, runner)), to,
                                     [&](int other) { return !boxOf(other).within(own).empty(); });
     return found == to ? -1 : *found;

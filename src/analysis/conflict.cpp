@@ -77,7 +77,7 @@ private:
     const auto dividend = divisor > 0 ? affine((*value)[0]) : std::nullopt;
     if (!dividend)
       return std::nullopt;
-    const std::string name = "r" + std::to_string(dimensions.size());
+    std::string name = "r" + std::to_string(dimensions.size());
     dimensions.insert(dimensions.end(), {name, "q" + name});
     require(name + " + " + std::to_string(divisor) + " * q" + name + " = " + *dividend);
     require(std::to_string(isIntrinsic(value, "mod") ? 1 - divisor : 0) + " <= " + name + " < " +

@@ -126,8 +126,10 @@ std::optional<Block> nest(const Stmt& statement, const VarSet& live, Context& co
   const std::size_t notesBefore = context.notes.size();
   std::optional<Block> code = vectoriseAcross(statement, live, context);
   Expr applies = allOf(analysis::dependencesOf(statement).conditions);
-  if (!code && (code = blockRows(statement, live, context)))
-    applies = logical(true);
+  if (!code) {
+    code = blockRows(statement, live, context);
+    applies = code ? logical(true) : applies;
+  }
   std::vector<Expr> innerTrips;
   if (!code &&
       waitsOnRecurrence(statement, analysis::liveAtEndOfChildren(statement, live), context, innerTrips)) {
