@@ -1,9 +1,10 @@
 #include "distribute/fixed_order.h"
 
 #include "analysis/dependences.h"
-#include "distribute/own_part.h"
+#include "distribute/partition.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
+#include "ir/scratch.h"
 #include "ir/traverse.h"
 #include "optimize/cost.h"
 #include "optimize/eligibility.h"
@@ -199,9 +200,11 @@ private:
 /// Empty if it keeps the source's order.
 Block inFixedOrder(const Block& flat) {
   const VarSet sums = sumsOf(flat.back());
+  if (sums.empty())
+    return {};
   Block code = withBlocks(flat, sums);
   const Nest nest(code.back());
-  if (sums.empty() || !containsLoop(nest.levels[0].loop().body) || !nest.levels[0].indices)
+  if (!containsLoop(nest.levels[0].loop().body) || !nest.levels[0].indices)
     return {};
   code.pop_back();
   return joined({code, Deferrer(nest, sums).run()});
@@ -209,10 +212,10 @@ Block inFixedOrder(const Block& flat) {
 
 Stmt rewritten(const Stmt& statement) {
   const auto* loop = statement->as<Loop>();
-  const bool isUnderstood =
-      loop && !optimize::obstacleToAnalysis(statement, {}) && !optimize::needsTemporary(statement);
   if (loop && (loop->cold || loop->requirement != Loop::Requirement::None))
     return statement;
+  const bool isUnderstood =
+      loop && !optimize::obstacleToAnalysis(statement, {}) && !optimize::needsTemporary(statement);
   if (const Block flat = isUnderstood ? optimize::flatten({statement}) : Block{};
       isUnderstood && (stepsThroughData(flat.back()) || !containsLoop(loop->body))) {
     if (Block body = inFixedOrder(flat); !body.empty())

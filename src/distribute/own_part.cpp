@@ -3,6 +3,7 @@
 #include "distribute/request.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
+#include "ir/scratch.h"
 #include "ir/traverse.h"
 
 #include <algorithm>
@@ -126,13 +127,6 @@ Block OwnPart::readsFirst() const {
     compute.insert(compute.begin(), assign(chosen, logical(false)));
   append(code, {loops(compute), loops({ifThen(chosen ? chosen : logical(true), {assign(target, value)})})});
   return code;
-}
-
-Var scratchArray(const std::string& name, Type type, std::vector<Dimension> dimensions, Block& allocation) {
-  Var array =
-      makeVariable({.name = name, .type = type, .dimensions = std::move(dimensions), .isScratch = true});
-  allocation.push_back(call("allocate", {read(array)}));
-  return array;
 }
 
 } // namespace narabi::distribute

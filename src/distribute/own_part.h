@@ -35,8 +35,4 @@ private:
   ir::Var strips = ir::temporary("strips", ir::indexType);
 };
 
-/// An array that `allocation` makes, and that lasts until the generated block ends.
-ir::Var scratchArray(const std::string& name, ir::Type type, std::vector<ir::Dimension> dimensions,
-                     ir::Block& allocation);
-
 } // namespace narabi::distribute

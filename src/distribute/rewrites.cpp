@@ -2,10 +2,10 @@
 
 #include "analysis/dataflow.h"
 #include "analysis/liveness.h"
-#include "distribute/own_part.h"
 #include "distribute/rank_scans.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
+#include "ir/scratch.h"
 #include "ir/traverse.h"
 #include "optimize/evaluate.h"
 #include "optimize/vectorise.h"

@@ -86,11 +86,10 @@ SharedNest shareNest(const Nest& nest, const Partition& partition, const VarSet&
   const Shares shares(partition);
   Block run = {own.begin(site)};
   Block merge;
-  if (partition.relays) {
-    append(run, relay(own, partition));
-  } else if (append(run, shares.compute(own)); suffices) {
+  append(run, partition.relays ? relay(own, partition) : shares.compute(own));
+  if (suffices) {
     append(run, shares.alongWavefront(own, suffices));
-  } else if (!resultsOf(partition).empty()) {
+  } else if (!partition.relays && !resultsOf(partition).empty()) {
     run.push_back(shares.offer());
     merge = shares.collect();
   }

@@ -71,11 +71,8 @@ Preamble Site::preamble() const {
   result.precondition = logical(true);
   for (Expr condition : conditions)
     result.precondition = both(result.precondition, condition);
-  forEachStmt({site}, [&](const Stmt& statement) {
-    for (Expr condition :
-         statement->as<Group>() ? statement->as<Group>()->preconditions : std::vector<Expr>{})
-      result.precondition = both(result.precondition, condition);
-  });
+  for (Expr condition : optimize::shapeConditionsOf(site))
+    result.precondition = both(result.precondition, condition);
   return result;
 }
 
@@ -144,11 +141,13 @@ Block Site::rewrite(const Stmt& loop, const VarSet& live) {
   const bool mayHoist = settings.uses(Saving::PartialSums) && (isWritten || !optimize::needsTemporary(loop));
   if (Block hoisted = mayHoist ? hoistInnerSum(loop, live, settings.mayReorder()) : Block{}; !hoisted.empty())
     return hoisted;
+  if (!isWritten || containsLoop(loop->as<Loop>()->body))
+    return {};
   const Nest nest(loop);
   const bool crossesRanks = std::ranges::any_of(nest.references, [&](const Reference& reference) {
     return isMapped(reference.array()) && levelsOf(nest, reference) == std::set{0};
   });
-  return isWritten && crossesRanks ? asScanAcrossRanks(loop, live, settings) : Block{};
+  return crossesRanks ? asScanAcrossRanks(loop, live, settings) : Block{};
 }
 
 void Site::translateLoop(const Stmt& statement, const VarSet& live, bool mayRewrite) {

@@ -25,10 +25,10 @@ std::string whyFlagsForbidDistribution(const Record& record);
 /// If not empty, a sentence on why this unit's flags keep every unit of its program serial.
 std::string whyProgramStaysSerial(const Record& record);
 
-/// Whether gfortran calls libmvec, whose results differ from libm's.
 /// What keeps the back end to the source's floating-point operations.
 inline const Arguments strictFlags = {"-ffp-contract=off", "-fno-unsafe-math-optimizations"};
 
+/// Whether gfortran calls libmvec, whose results differ from libm's.
 bool usesVectorMath(const Record& record, bool strict);
 
 /// For compiling the user's text again, quietly.

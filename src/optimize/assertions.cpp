@@ -3,6 +3,7 @@
 #include "analysis/dependences.h"
 #include "ir/build.h"
 #include "ir/print.h"
+#include "ir/scratch.h"
 #include "ir/traverse.h"
 #include "optimize/eligibility.h"
 #include "optimize/prepare.h"
@@ -35,20 +36,19 @@ VarSet privateArraysOf(const Stmt& loop) {
 Block withPrivateCopies(const Block& body, const VarSet& arrays, Block& setup) {
   VarMap<Var> copies;
   for (Var array : arrays) {
-    Variable copy{.name = array->name + "_own", .type = array->type, .isScratch = true};
+    std::vector<Dimension> bounds;
     std::vector<Expr> subscripts;
     for (const auto& [lower, upper] : array->dimensions) {
-      copy.dimensions.push_back({read(temporary("lower", indexType)), read(temporary("upper", indexType))});
-      append(setup,
-             {assign(copy.dimensions.back().lower, lower), assign(copy.dimensions.back().upper, upper)});
+      bounds.push_back({read(temporary("lower", indexType)), read(temporary("upper", indexType))});
+      append(setup, {assign(bounds.back().lower, lower), assign(bounds.back().upper, upper)});
       subscripts.push_back(read(temporary("at", indexType)));
     }
-    copies[array] = makeVariable(copy);
+    copies[array] = scratchArray(array->name + "_own", array->type, bounds, setup);
     // NEW lets no value in, but programs that set a few elements beforehand work under gfortran.
     Stmt fill = assign(element(copies[array], subscripts), element(array, subscripts));
     for (int d = 0; d < array->rank(); ++d)
-      fill = doLoop(subscripts[d]->variable, copy.dimensions[d].lower, copy.dimensions[d].upper, {fill});
-    append(setup, {call("allocate", {read(copies[array])}), fill});
+      fill = doLoop(subscripts[d]->variable, bounds[d].lower, bounds[d].upper, {fill});
+    setup.push_back(fill);
   }
   return arrays.empty() ? body : mapExpressions(body, [&](Expr value) {
     return rewrite(value, [&](Expr node) {

@@ -116,15 +116,6 @@ Found untestable(const Stmt& site, const std::vector<Expr>& preconditions) {
   return std::nullopt;
 }
 
-std::vector<Expr> shapeConditionsOf(const Stmt& site) {
-  std::vector<Expr> conditions;
-  forEachStmt({site}, [&](const Stmt& statement) {
-    if (const auto* group = statement->as<Group>())
-      conditions.insert(conditions.end(), group->preconditions.begin(), group->preconditions.end());
-  });
-  return conditions;
-}
-
 Found temporaryCopy(const Stmt& site) {
   Found found;
   forEachStmt(flatten({site}), [&](const Stmt& statement) {
@@ -141,6 +132,15 @@ Found temporaryCopy(const Stmt& site) {
 }
 
 } // namespace
+
+std::vector<Expr> shapeConditionsOf(const Stmt& site) {
+  std::vector<Expr> conditions;
+  forEachStmt({site}, [&](const Stmt& statement) {
+    if (const auto* group = statement->as<Group>())
+      conditions.insert(conditions.end(), group->preconditions.begin(), group->preconditions.end());
+  });
+  return conditions;
+}
 
 std::vector<Expr> preconditionsOf(const Stmt& site) {
   std::vector<Expr> conditions = shapeConditionsOf(site);

@@ -21,6 +21,8 @@ std::vector<std::string> assumptionsOf(const ir::Stmt& site);
 /// Selectors are older than what they select, so they come first.
 ir::VarSet variablesAndSelectorsOf(const ir::Stmt& site);
 
+/// Those of the preconditions that the front end has found.
+std::vector<ir::Expr> shapeConditionsOf(const ir::Stmt& site);
 /// What must hold, before an eligible statement starts, for its loops to mean what its array statements do.
 std::vector<ir::Expr> preconditionsOf(const ir::Stmt& site);
 
