@@ -2,9 +2,10 @@
 
 import math
 import os
+import re
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cluster.programs import FOLDER, SERIAL, Builder, Failure, Program, Size, Version
 
@@ -24,6 +25,7 @@ SETTINGS = {
 class Entrant:
     version: Version
     ranks: int
+    settings: tuple[tuple[str, str], ...] = ()  # Variables for the run.
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,35 @@ class Outcome:
     checksum: float
     seconds: float
     megabytes: float
+    # Only some programs time their first step, and only NARABI_MESSAGES counts the traffic.
+    first_step: float = math.nan
+    steady_step: float = math.nan
+    messages: float = math.nan
+    bytes_sent: float = math.nan
 
     def agrees_with(self, other: "Outcome") -> bool:
         return self.steps == other.steps and math.isclose(self.checksum, other.checksum, rel_tol=TOLERANCE)
+
+
+MISSING = Outcome(0, math.nan, math.nan, math.nan)
+
+
+def outcome_in(text: str, megabytes: float) -> Outcome:
+    values = {words[0]: words[1] for line in text.splitlines() if len(words := line.split()) == 2}
+    steps, seconds, first = int(values["steps"]), float(values["seconds"]), float(values.get("first", "nan"))
+    steady = (seconds - first) / (steps - 1) if steps > 1 else math.nan
+    outcome = Outcome(steps, float(values["checksum"]), seconds, megabytes, first, steady)
+    if traffic := re.search(r"narabi: (\d+) messages, (\d+) bytes", text):
+        return replace(outcome, messages=int(traffic[1]), bytes_sent=int(traffic[2]))
+    return outcome
+
+
+def best_of(turns: list[Outcome]) -> Outcome:
+    return replace(
+        min(turns, key=lambda turn: turn.seconds),
+        first_step=min(turn.first_step for turn in turns),
+        steady_step=min(turn.steady_step for turn in turns),
+    )
 
 
 def launcher(entrant: Entrant) -> list[str]:
@@ -49,7 +77,7 @@ def launcher(entrant: Entrant) -> list[str]:
     return ["mpirun", *ranks, "--use-hwthread-cpus", "--map-by", "core", "--bind-to", "core"]
 
 
-def run(command: list[str], builder: Builder) -> tuple[str, float]:
+def run(command: list[str], builder: Builder, settings: dict[str, str] | None = None) -> tuple[str, float]:
     """The output, and the peak resident megabytes of the largest process that the command started."""
     with tempfile.TemporaryFile("w+") as output:
         process = subprocess.Popen(
@@ -58,7 +86,7 @@ def run(command: list[str], builder: Builder) -> tuple[str, float]:
             stdout=output,
             stderr=output,
             cwd=builder.folder,
-            env=SETTINGS | dict(os.environ) | {"OMP_NUM_THREADS": "1"},
+            env=SETTINGS | dict(os.environ) | {"OMP_NUM_THREADS": "1"} | (settings or {}),
         )
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -77,11 +105,10 @@ class Contest:
 
     def once(self, program: Program, size: Size, entrant: Entrant) -> Outcome:
         executable = self.builder.executable(program, entrant.version)
-        command = [*launcher(entrant), str(executable), str(size.side), str(size.steps)]
-        text, megabytes = run(command, self.builder)
-        values = {words[0]: words[1] for line in text.splitlines() if len(words := line.split()) == 2}
+        command = [*launcher(entrant), str(executable), str(size.side), str(size.steps), *program.variant.split()]
+        text, megabytes = run(command, self.builder, dict(entrant.settings))
         try:
-            return Outcome(int(values["steps"]), float(values["checksum"]), float(values["seconds"]), megabytes)
+            return outcome_in(text, megabytes)
         except (KeyError, ValueError) as error:
             raise Failure(f"{' '.join(command)} printed no result\n{text[:2000]}") from error
 
@@ -108,5 +135,6 @@ class Contest:
                 except Failure as failure:
                     del outcomes[entrant]
                     where = f"{program.name} {size.side}, {entrant.version.name} on {entrant.ranks}"
-                    self.faults.append(f"{where}: {failure}")
-        return {entrant: min(turns, key=lambda turn: turn.seconds) for entrant, turns in outcomes.items()}
+                    settings = "".join(f", {name}={value}" for name, value in entrant.settings)
+                    self.faults.append(f"{where}{settings}: {failure}")
+        return {entrant: best_of(turns) for entrant, turns in outcomes.items()}

@@ -5,7 +5,8 @@ module slabs
   integer, protected :: n, steps, rank, ranks
   ! With more ranks than indices, the last ranks have empty slabs and no neighbours.
   integer, protected :: first, last, below, above
-  integer(8), private :: start, finish, rate
+  character(20), protected :: variant
+  integer(8), private :: start, after_first = 0, finish, rate
 contains
   subroutine begin(periodic)
     logical, intent(in) :: periodic
@@ -18,6 +19,7 @@ contains
     read (word, *) n
     call get_command_argument(2, word)
     read (word, *) steps
+    call get_command_argument(3, variant)
     first = first_of(rank)
     last = first_of(rank + 1) - 1
     busy = min(ranks, n)
@@ -63,6 +65,10 @@ contains
     call system_clock(start, rate)
   end subroutine
 
+  subroutine note_first_step()
+    call system_clock(after_first)
+  end subroutine
+
   ! With no barrier, because the HPF versions also print rank 0's time.
   subroutine stop_clock()
     call system_clock(finish)
@@ -76,6 +82,7 @@ contains
       print *, 'steps', steps_taken
       print *, 'checksum', checksum
       print *, 'seconds', real(finish - start, 8) / rate
+      if (after_first /= 0) print *, 'first', real(after_first - start, 8) / rate
     end if
     call MPI_Finalize(error)
   end subroutine
