@@ -121,11 +121,10 @@ struct Way {
   const char* name;
   void (Exchange::*run)();
 };
-constexpr std::array Ways{Way{"plain", &Exchange::byMessages<false, false>},
-                          Way{"persistent", &Exchange::byMessages<true, true>},
-                          Way{"receive only", &Exchange::byMessages<false, true>},
-                          Way{"put, epoch", &Exchange::byPutInEpoch},
-                          Way{"put, flag", &Exchange::byPutAndFlag}};
+constexpr std::array Ways{
+    Way{"plain", &Exchange::byMessages<false, false>}, Way{"persistent", &Exchange::byMessages<true, true>},
+    Way{"receive only", &Exchange::byMessages<false, true>}, Way{"put, epoch", &Exchange::byPutInEpoch},
+    Way{"put, flag", &Exchange::byPutAndFlag}};
 
 double nanosecondsFor(Exchange& exchange, const Way& way, int repeats) {
   MPI_Barrier(MPI_COMM_WORLD);

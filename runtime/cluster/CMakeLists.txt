@@ -1,7 +1,7 @@
 # The runtime for programs that run on several ranks. Building it needs no MPI.
 add_library(narabi_cluster STATIC allocation.cpp box.cpp fetch.cpp grid.cpp nest.cpp overlap.cpp ownership.cpp patch.cpp
                                   pieces.cpp pipeline.cpp plan.cpp plan_cache.cpp registry.cpp scalars.cpp schedule.cpp
-                                  savings.cpp shared_loops.cpp statements.cpp world.cpp)
+                                  recurring.cpp savings.cpp shared_loops.cpp statements.cpp world.cpp)
 target_include_directories(narabi_cluster PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ..)
 target_compile_options(narabi_cluster PRIVATE -O2 -fPIC -ffunction-sections -fdata-sections -fno-fast-math
                                               -fno-strict-aliasing -fno-semantic-interposition)

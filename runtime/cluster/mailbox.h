@@ -8,7 +8,7 @@
 
 namespace narabi::cluster {
 
-/// One end of the queue. Both ends know the length of each piece, so it is not stored.
+/// One end of the queue.
 class Mailbox {
 public:
   /// Small enough that one piece is unpacked while the next is packed.
@@ -51,6 +51,9 @@ public:
   }
   void take() { receipts->taken.store(++passed, std::memory_order_release); }
 
+  /// The next piece's length, for ends that do not both know it.
+  int64_t& statedBytes() { return next().bytes; }
+
 private:
   struct alignas(Alignment) Receipts {
     std::atomic<uint64_t> taken = 0;
@@ -58,6 +61,7 @@ private:
   /// A short piece arrives in the same cache line as its number.
   struct alignas(Alignment) Slot {
     std::atomic<uint64_t> number = 0;
+    int64_t bytes = 0;
     alignas(16) char piece[PieceBytes];
   };
 

@@ -1,7 +1,8 @@
 #include "schedule.h"
 
 #include "mailbox.h"
-#include "transport.h"
+#include "recurring.h"
+#include "savings.h"
 
 #include <algorithm>
 #include <bit>
@@ -12,21 +13,25 @@
 namespace narabi::cluster {
 namespace {
 
+/// Otherwise each of the sender's runs is a message. The receiver's runs may differ, so it is told each
+/// length.
+bool fuses = true;
+
 /// One direction between this rank and a peer. It carries a message in pieces, through a mailbox or by MPI.
 class Channel {
 public:
   Mailbox mailbox;
+  NarabiLink link{};
   int64_t mpiPieceBytes = 0;
 
   void open(const Message& next, char* const* addresses) {
-    peer = next.peer;
     arrays = addresses;
     patch = next.patches.data();
     intoPatch = 0;
     left = next.bytes;
   }
 
-  bool finished() const { return left == 0 && !busy; }
+  bool finished() const { return left == 0 && !link.busy; }
 
   // Each moves one piece if it can do so without waiting, and says whether it did.
   bool send() { return left != 0 && (mailbox ? sendToMailbox() : sendByMpi()); }
@@ -66,11 +71,22 @@ private:
     advance(bytes, [](int64_t, int64_t, int64_t) {});
   }
 
+  int64_t bytesToSend(int64_t most) { return std::min(fuses ? left : leftOfRun(), most); }
+
+  [[gnu::cold]] int64_t leftOfRun() {
+    while (patch->bytes == 0)
+      ++patch;
+    return patch->runBytes - intoPatch % patch->runBytes;
+  }
+
   bool sendToMailbox() {
     char* piece = mailbox.vacancy();
     if (!piece)
       return false;
-    packPiece(piece, std::min(left, Mailbox::PieceBytes));
+    const int64_t bytes = bytesToSend(Mailbox::PieceBytes);
+    packPiece(piece, bytes);
+    if (!fuses)
+      mailbox.statedBytes() = bytes;
     mailbox.post();
     return true;
   }
@@ -79,7 +95,7 @@ private:
     const char* piece = mailbox.arrival();
     if (!piece)
       return false;
-    unpackPiece(piece, std::min(left, Mailbox::PieceBytes), merge);
+    unpackPiece(piece, fuses ? std::min(left, Mailbox::PieceBytes) : mailbox.statedBytes(), merge);
     mailbox.take();
     return true;
   }
@@ -90,39 +106,43 @@ private:
     buffered = !mayUseArray || !patch->levels.empty() || patch->bytes - intoPatch < bytes;
     if (!buffered)
       return arrays[patch->array] + patch->offset + intoPatch;
-    if (std::ssize(buffer) < bytes)
-      buffer.resize(bytes);
+    if (std::ssize(buffer) < bytes) {
+      dropTransfersOf(link);
+      buffer.resize(std::bit_ceil<size_t>(bytes));
+    }
     return buffer.data();
   }
 
+  void startPiece(char* piece, int64_t bytes) {
+    link.bytes = static_cast<int>(bytes);
+    startTransfer({&link, piece, link.bytes, buffered ? Storage::Buffer : Storage::Array});
+  }
+
   bool sendByMpi() {
-    if (busy)
+    if (link.busy)
       return false;
-    const int64_t bytes = std::min(left, mpiPieceBytes);
+    const int64_t bytes = bytesToSend(mpiPieceBytes);
     char* piece = placeForMpi(bytes, true);
     buffered ? packPiece(piece, bytes) : skipPiece(bytes);
-    narabi_mpi_send(piece, static_cast<int>(bytes), peer, &busy);
+    startPiece(piece, bytes);
     return true;
   }
 
   bool receiveByMpi(Merge merge, bool inTurn) {
-    const int64_t bytes = std::min(left, mpiPieceBytes);
-    if (!requested)
-      narabi_mpi_receive(placeForMpi(bytes, merge == Merge::Replace), static_cast<int>(bytes), peer, &busy);
-    else if (busy || !inTurn)
+    if (const int64_t most = std::min(left, mpiPieceBytes); !requested)
+      startPiece(placeForMpi(most, merge == Merge::Replace), most);
+    else if (link.busy || !inTurn)
       return false;
     else
-      buffered ? unpackPiece(buffer.data(), bytes, merge) : skipPiece(bytes);
+      buffered ? unpackPiece(buffer.data(), link.bytes, merge) : skipPiece(link.bytes);
     requested = !requested;
     return true;
   }
 
-  int peer = 0;
   char* const* arrays = nullptr;
   const Patch* patch = nullptr;
   int64_t intoPatch = 0, left = 0;
 
-  int busy = 0;           ///< MPI holds a piece.
   bool requested = false; ///< MPI has been asked for the next piece.
   bool buffered = false;
   std::vector<char> buffer;
@@ -185,6 +205,13 @@ void open(const Schedule& schedule, char* const* arrays) {
     incoming[message.peer].open(message, arrays);
 }
 
+[[gnu::cold]] int64_t runsIn(const Message& message) {
+  int64_t runs = 0;
+  for (const Patch& patch : message.patches)
+    runs += patch.bytes == 0 ? 0 : patch.bytes / patch.runBytes;
+  return runs;
+}
+
 struct Progress {
   bool moved = false, finished = true, awaitsMpi = false;
 
@@ -222,13 +249,18 @@ void Messages::add(int peer, Patch patch) {
 }
 
 void connect(int rank, int size) {
+  fuses = uses(Saving::Fusion);
   outgoing = new Channel[size];
   incoming = new Channel[size];
   // A power of two, so that no piece ends inside a number that is to be added.
   constexpr size_t BufferBytes = 8 << 20;
   const auto pieceBytes = std::bit_floor(std::clamp<size_t>(BufferBytes / size, 32 << 10, 512 << 10));
-  for (int peer = 0; peer < size; ++peer)
+  for (int peer = 0; peer < size; ++peer) {
     outgoing[peer].mpiPieceBytes = incoming[peer].mpiPieceBytes = static_cast<int64_t>(pieceBytes);
+    outgoing[peer].link.peer = incoming[peer].link.peer = peer;
+    outgoing[peer].link.isSend = true;
+    incoming[peer].link.mayBeShort = !fuses;
+  }
   if (size > 1 && windowsAreWanted())
     openMailboxes(rank, size);
 }
@@ -240,7 +272,7 @@ void executeUncounted(const Schedule& schedule, char* const* arrays) {
 
 void launch(const Schedule& schedule, char* const* arrays) {
   for (const Message& message : schedule.sends) {
-    ++traffic.messages;
+    traffic.messages += fuses ? 1 : runsIn(message);
     traffic.bytes += message.bytes;
   }
   open(schedule, arrays);

@@ -17,9 +17,12 @@ static int initializedHere, hasNode, hasWindow;
 // The messages under way.
 static int pending;
 static MPI_Request* requests;
-static int** busyFlags;
+static NarabiLink** links;
 static int* completed;
 static MPI_Status* statuses;
+
+static MPI_Request kept[NarabiKeptTransfers];
+static int keptKey, hasKept;
 
 void narabi_mpi_start(int* rank, int* size) {
   int initialized, provided;
@@ -34,10 +37,10 @@ void narabi_mpi_start(int* rank, int* size) {
 
   const size_t most = 2 * (size_t)*size;
   requests = calloc(most, sizeof(MPI_Request));
-  busyFlags = calloc(most, sizeof(int*));
+  links = calloc(most, sizeof(NarabiLink*));
   completed = calloc(most, sizeof(int));
   statuses = calloc(most, sizeof(MPI_Status));
-  if (!requests || !busyFlags || !completed || !statuses)
+  if (!requests || !links || !completed || !statuses)
     narabi_mpi_abort(1);
 }
 
@@ -52,6 +55,10 @@ int narabi_mpi_is_finalized(void) {
 }
 
 void narabi_mpi_finish(void) {
+  if (hasKept) {
+    MPI_Comm_delete_attr(MPI_COMM_SELF, keptKey);
+    MPI_Comm_free_keyval(&keptKey);
+  }
   if (hasWindow)
     MPI_Win_free(&window);
   if (hasNode)
@@ -99,18 +106,53 @@ void narabi_mpi_wait_for_neighbours(void) {
   MPI_Barrier(node);
 }
 
-static MPI_Request* newRequest(int* busy) {
-  *busy = 1;
-  busyFlags[pending] = busy;
+static MPI_Request* newRequest(NarabiLink* link) {
+  link->busy = 1;
+  links[pending] = link;
   return &requests[pending++];
 }
 
-void narabi_mpi_send(const void* buffer, int bytes, int peer, int* busy) {
-  MPI_Isend(buffer, bytes, MPI_BYTE, peer, 0, world, newRequest(busy));
+void narabi_mpi_transfer(NarabiLink* link, void* place, int bytes) {
+  if (link->isSend)
+    MPI_Isend(place, bytes, MPI_BYTE, link->peer, 0, world, newRequest(link));
+  else
+    MPI_Irecv(place, bytes, MPI_BYTE, link->peer, 0, world, newRequest(link));
 }
 
-void narabi_mpi_receive(void* buffer, int bytes, int peer, int* busy) {
-  MPI_Irecv(buffer, bytes, MPI_BYTE, peer, 0, world, newRequest(busy));
+static int dropAll(MPI_Comm self, int key, void* value, void* state) {
+  (void)self, (void)key, (void)value, (void)state;
+  for (int slot = 0; slot < NarabiKeptTransfers; ++slot)
+    narabi_mpi_drop(slot);
+  return MPI_SUCCESS;
+}
+
+// MPI_Finalize first deletes the attributes of MPI_COMM_SELF, also when the program calls it itself.
+static void prepareSlots(void) {
+  for (int slot = 0; slot < NarabiKeptTransfers; ++slot)
+    kept[slot] = MPI_REQUEST_NULL;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, dropAll, &keptKey, NULL);
+  MPI_Comm_set_attr(MPI_COMM_SELF, keptKey, NULL);
+  hasKept = 1;
+}
+
+void narabi_mpi_keep(int slot, const NarabiLink* link, void* place, int bytes) {
+  if (!hasKept)
+    prepareSlots();
+  if (link->isSend)
+    MPI_Send_init(place, bytes, MPI_BYTE, link->peer, 0, world, &kept[slot]);
+  else
+    MPI_Recv_init(place, bytes, MPI_BYTE, link->peer, 0, world, &kept[slot]);
+}
+
+// A start may change the handle. Completion leaves it as it is, so a copy may be tested.
+void narabi_mpi_fire(int slot, NarabiLink* link) {
+  MPI_Start(&kept[slot]);
+  *newRequest(link) = kept[slot];
+}
+
+void narabi_mpi_drop(int slot) {
+  if (kept[slot] != MPI_REQUEST_NULL)
+    MPI_Request_free(&kept[slot]);
 }
 
 void narabi_mpi_poll(void) {
@@ -127,14 +169,18 @@ void narabi_mpi_poll(void) {
   if (count == 0)
     return;
 
-  for (int i = 0; i < count; ++i)
-    *busyFlags[completed[i]] = 0;
-  int kept = 0;
+  for (int i = 0; i < count; ++i) {
+    NarabiLink* link = links[completed[i]];
+    link->busy = 0;
+    if (link->mayBeShort)
+      MPI_Get_count(&statuses[i], MPI_BYTE, &link->bytes);
+  }
+  int left = 0;
   for (int i = 0; i < pending; ++i) {
-    if (*busyFlags[i]) {
-      requests[kept] = requests[i];
-      busyFlags[kept++] = busyFlags[i];
+    if (links[i]->busy) {
+      requests[left] = requests[i];
+      links[left++] = links[i];
     }
   }
-  pending = kept;
+  pending = left;
 }

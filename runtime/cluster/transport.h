@@ -23,10 +23,27 @@ int narabi_mpi_find_neighbours(int* ranks);
 int narabi_mpi_open_windows(size_t bytes, char** windows);
 void narabi_mpi_wait_for_neighbours(void);
 
-/// Each starts a message, and sets `busy` to 1. narabi_mpi_poll clears it when the buffer is free, or full.
-/// Only one message at a time may be under way in each direction between two ranks.
-void narabi_mpi_send(const void* buffer, int bytes, int peer, int* busy);
-void narabi_mpi_receive(void* buffer, int bytes, int peer, int* busy);
+/// One direction between two ranks. Only one message at a time may be under way in it.
+typedef struct {
+  int peer, isSend;
+  /// Set to 1 when a message starts. narabi_mpi_poll clears it when its place is free, or full.
+  int busy;
+  /// Whether a message may be shorter than its place. If so, its length is stored in `bytes`.
+  int mayBeShort;
+  int bytes;
+} NarabiLink;
+
+/// Starts a message.
+void narabi_mpi_transfer(NarabiLink* link, void* place, int bytes);
+
+/// Persistent requests have numbered slots. Those that are left are freed before MPI is finalised, by anyone.
+enum { NarabiKeptTransfers = 512 };
+void narabi_mpi_keep(int slot, const NarabiLink* link, void* place, int bytes);
+/// Starts the message that is kept in a slot.
+void narabi_mpi_fire(int slot, NarabiLink* link);
+/// The slot's message must not be under way.
+void narabi_mpi_drop(int slot);
+
 /// Lets MPI make progress. In a simulation, waits until a message is complete.
 void narabi_mpi_poll(void);
 

@@ -80,3 +80,4 @@ inline NarabiSubscript fixed(int64_t least, int64_t greatest) {
 
 void testAtRandom(uint64_t seed);
 void testCases();
+void testTransport();
