@@ -8,12 +8,14 @@ target_compile_options(
 
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-add_library(narabi_rt STATIC chain.cpp copies.cpp cpu.cpp number_of_processors.cpp overlap.cpp processor_count.cpp
-                             team/cores.cpp team/run.cpp team/team.cpp team/threads.cpp)
+add_library(narabi_rt STATIC chain.cpp copies.cpp cpu.cpp large_data.cpp number_of_processors.cpp overlap.cpp
+                             processor_count.cpp team/cores.cpp team/run.cpp team/team.cpp team/threads.cpp)
 target_link_libraries(narabi_rt PRIVATE $<BUILD_INTERFACE:narabi_rt_options>)
 target_include_directories(narabi_rt INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 set_target_properties(narabi_rt PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${NARABI_SUPPORT_DIR})
 install(TARGETS narabi_rt ARCHIVE DESTINATION ${NARABI_SUPPORT_DIR})
+configure_file(large_data.ld ${PROJECT_BINARY_DIR}/${NARABI_SUPPORT_DIR}/large_data.ld COPYONLY)
+install(FILES large_data.ld DESTINATION ${NARABI_SUPPORT_DIR})
 
 # Compiles the scans into the namespace narabi::<name>. Highway's own dispatch would need its library.
 function(narabi_scan_target name)

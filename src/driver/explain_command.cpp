@@ -6,6 +6,7 @@
 #include "driver/module_scan.h"
 #include "driver/object_file.h"
 #include "driver/options.h"
+#include "driver/other_files.h"
 #include "driver/program.h"
 #include "driver/source_text.h"
 #include "driver/steps.h"
@@ -150,13 +151,15 @@ int explain(const Request& request, const std::string& scratchFolder) {
   }
   for (const Record& unit : program.units)
     std::fputs(unit.warnings.c_str(), stderr);
+  const BackEnd backEnd(gfortran);
+  supplyInterfacesFromOtherFiles(program, backEnd, scratchFolder);
   std::vector<ir::Decision> decisions;
   decisions.reserve(program.unreadable.size());
   for (const std::string& name : program.unreadable)
     decisions.push_back(fileStaysSerial(name, whyUnreadable));
 
   std::vector<Rebuilt> rebuilt =
-      rebuildProgram(program, Rebuilder(BackEnd(gfortran), scratchFolder), Purpose::Explaining);
+      rebuildProgram(program, Rebuilder(backEnd, scratchFolder), Purpose::Explaining);
   for (auto [unit, serialObject, result] : llvm::zip_equal(program.units, program.serialObjects, rebuilt)) {
     if (!result.object.empty() && !canReplace(serialObject, result.object))
       withdrawTransformations(result.output.decisions, unit, whyIrreplaceable);

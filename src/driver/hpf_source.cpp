@@ -1,8 +1,10 @@
 #include "driver/hpf_source.h"
 
+#include "driver/extrinsic_marks.h"
 #include "driver/files.h"
 #include "driver/flag_policy.h"
 #include "driver/hpf_syntax.h"
+#include "driver/old_dialect.h"
 #include "driver/recompile.h"
 #include "driver/source_text.h"
 #include "fortran/hpf/directives.h"
@@ -106,20 +108,27 @@ void writeDependencies(const Capture& capture, const Arguments& arguments, const
 HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& scratchFolder) {
   const fortran::Dialect dialect = dialectOf(record.flags);
   std::vector<hpf::Diagnostic> diagnostics = hpf::readDirectives(record.text, dialect).diagnostics;
-  std::optional<std::string> lowered;
-  if (mayHaveHpfSyntax(record.text)) {
-    const HpfSyntax syntax(record.text, dialect);
-    rejectLibrary(syntax, record, diagnostics);
-    const Recompiler recompiler(backEnd, record, record.isStrict(), joinPath(scratchFolder, "trials"));
-    lowered = lower(syntax, recompiler, record, diagnostics);
-  }
+  HpfReview review;
+  auto report = [&] {
+    std::ranges::sort(diagnostics, {}, &hpf::Diagnostic::offset);
+    for (const hpf::Diagnostic& diagnostic : std::exchange(diagnostics, {}))
+      (diagnostic.isError ? review.errors : record.warnings) += hpf::render(diagnostic, record.text);
+  };
+  const bool hasSyntax = mayHaveHpfSyntax(record.text);
+  if (hasSyntax)
+    rejectLibrary(HpfSyntax(record.text, dialect), record, diagnostics);
+  report();
 
-  HpfReview review{.isLowered = lowered && *lowered != record.text};
-  std::ranges::sort(diagnostics, {}, &hpf::Diagnostic::offset);
-  for (const hpf::Diagnostic& diagnostic : diagnostics)
-    (diagnostic.isError ? review.errors : record.warnings) += hpf::render(diagnostic, record.text);
-  if (review.isLowered)
-    record.text = std::move(*lowered);
+  const Record asWritten = record;
+  const Recompiler recompiler(backEnd, record, record.isStrict(), joinPath(scratchFolder, "trials"));
+  repairOldDialect(record, recompiler);
+  if (hasSyntax) {
+    record.text = withExtrinsicMarks(record.text, dialect);
+    std::string lowered = lower(HpfSyntax(record.text, dialect), recompiler, record, diagnostics);
+    report();
+    record.text = std::move(lowered);
+  }
+  review.isLowered |= record.text != asWritten.text || record.flags != asWritten.flags;
   return review;
 }
 
@@ -134,6 +143,7 @@ Ending compileLowered(const Capture& capture, const Arguments& arguments, const 
 
   Arguments words = commandFor(lowered, withoutPreprocessing(arguments), backEnd);
   llvm::append_range(words, Arguments{"-fpreprocessed", sourceFormFlag(record.flags, record.sourceName)});
+  llvm::append_range(words, allMatching(record.flags, {"-fallow-*", "-fno-allow-*"})); // Repairs add these.
   const Ending ending = run({.words = words});
   if (ending.succeeded())
     writeDependencies(capture, arguments, lowered, backEnd);

@@ -153,6 +153,15 @@ void HpfSyntax::findLibraryUse(const Statement& statement) {
   }
 }
 
+std::string HpfSyntax::loweredInPlace() const {
+  std::string result = text;
+  for (const Inquiry& inquiry : found) {
+    const llvm::StringRef value = inquiry.isShape ? "(/1/)" : "1";
+    result.replace(inquiry.offset + 1, value.size(), value);
+  }
+  return result;
+}
+
 std::string HpfSyntax::lowered(size_t variable) const {
   const std::string ranks =
       "selected_int_kind(" + std::to_string(processorCountRange) + "-command_argument_count())";

@@ -30,6 +30,8 @@ public:
 
   /// The first `variable` inquiries give the number of ranks at run time, and the others are constant.
   std::string lowered(size_t variable) const;
+  /// With constant inquiries, and every letter at its old offset.
+  std::string loweredInPlace() const;
 
 private:
   void blankExtrinsic(const Statement& statement);

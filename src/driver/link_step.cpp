@@ -1,8 +1,10 @@
 #include "driver/failure.h"
 #include "driver/files.h"
 #include "driver/installation.h"
+#include "driver/large_data.h"
 #include "driver/link_line.h"
 #include "driver/options.h"
+#include "driver/other_files.h"
 #include "driver/program.h"
 #include "driver/runtime_line.h"
 #include "driver/steps.h"
@@ -19,6 +21,11 @@ namespace {
 
 namespace path = llvm::sys::path;
 
+std::string outputOf(const Arguments& line) {
+  const auto flag = llvm::find(line, "-o");
+  return line.end() - flag > 1 ? flag[1] : "a.out";
+}
+
 class Link {
 public:
   Link(std::string linker, Arguments line, const std::vector<LinkInput>& inputs, std::string scratchFolder)
@@ -29,13 +36,17 @@ public:
   bool linkRebuilt() {
     if (!gatherUnits())
       return false;
-    rebuilt = rebuildProgram(program, Rebuilder(BackEnd::forLinkStep(), scratchFolder), Purpose::Linking);
+    const BackEnd backEnd = BackEnd::forLinkStep();
+    supplyInterfacesFromOtherFiles(program, backEnd, scratchFolder);
+    const LargeData largeData(program);
+    rebuilt = rebuildProgram(program, Rebuilder(backEnd, scratchFolder), Purpose::Linking);
+    compileAmended(backEnd);
     chooseReplacements();
     const Launch launch = chooseLaunch();
-    if (replacements.empty() && launch == Launch::Unchecked)
+    if (replacements.empty() && launch == Launch::Unchecked && !largeData)
       return false;
 
-    const Ending ending = runCaptured(command(rewrittenLine(launch)));
+    const Ending ending = runCaptured(command(rewrittenLine(launch, largeData)));
     // The ordinary link is no substitute for one with MPI.
     if (!ending.succeeded() && launch != Launch::Cluster && launch != Launch::OwnMpi) {
       faultLog = ending.errors;
@@ -45,6 +56,7 @@ public:
     std::fputs(inUsersTerms(ending.errors).c_str(), stderr);
     if (!ending.succeeded())
       endLike(ending);
+    largeData.unloadSegment(outputOf(line));
     return true;
   }
 
@@ -74,7 +86,8 @@ private:
         }))
       return "";
     Arguments trial = line;
-    llvm::append_range(trial, Arguments{"-t", "-t", "--unresolved-symbols=ignore-all"}); // MPI comes later.
+    // MPI comes later, and so does the code model for large arrays.
+    llvm::append_range(trial, Arguments{"-t", "-t", "--unresolved-symbols=ignore-all", "--noinhibit-exec"});
     if (!listsDependencies)
       llvm::append_range(trial, Arguments{"-o", joinPath(scratchFolder, "trial")});
     const Ending ending = runCaptured(command(trial));
@@ -107,6 +120,18 @@ private:
     });
     const bool refuses = !program.startsMpi && (isTransformed || llvm::any_of(program.units, hasDirectives));
     return refuses ? Launch::Refused : Launch::Unchecked;
+  }
+
+  /// An amended unit needs a new object even if no loop in it has changed.
+  void compileAmended(const BackEnd& backEnd) {
+    for (const size_t index : program.amended) {
+      const Record& unit = program.units[index];
+      const bool isStrict =
+          unit.isStrict() || currentOptions().floatingPoint != optimize::FloatingPoint::Reorder;
+      const std::string folder = joinPath(scratchFolder, "amended-" + std::to_string(index));
+      if (rebuilt[index].object.empty())
+        rebuilt[index].object = Recompiler(backEnd, unit, isStrict, folder).compileUnchanged().object;
+    }
   }
 
   void chooseReplacements() {
@@ -161,7 +186,7 @@ private:
     return words;
   }
 
-  Arguments rewrittenLine(Launch launch) const {
+  Arguments rewrittenLine(Launch launch, const LargeData& largeData) const {
     std::vector<Arguments> pieces;
     for (const std::string& word : line)
       pieces.push_back(word.starts_with("--dependency-file=") ? Arguments{} : Arguments{word});
@@ -170,8 +195,10 @@ private:
 
     const bool countsRanks = llvm::none_of(program.units, std::mem_fn(&Record::fixesProcessorCount));
     RuntimeWords runtime;
-    if (!kernels.empty() || launch != Launch::Unchecked)
+    if (!kernels.empty() || launch != Launch::Unchecked || largeData)
       runtime = runtimeWords({launch, countsRanks}, line, scratchFolder);
+    if (!runtime.makesSharedObject)
+      llvm::append_range(runtime.early, largeData.linkerWords(line));
     if (!kernels.empty()) {
       const std::string archive = joinPath(scratchFolder, kernelLibrary);
       writeArchive(archive, kernels);
@@ -217,7 +244,6 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
   if (anyMatching(line, {"--version", "--help"}))
     replaceProcess(asGiven);
 
-  const auto outputFlag = llvm::find(line, "-o");
   supervise(
       [&](const std::string& scratchFolder) {
         // A partial link keeps the record for the final one.
@@ -229,7 +255,7 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
         Link link(linker, line, inputs, scratchFolder);
         return link.linkRebuilt() ? 0 : link.linkAsGiven();
       },
-      line.end() - outputFlag > 1 ? outputFlag[1] : "a.out");
+      outputOf(line));
 }
 
 } // namespace narabi::driver

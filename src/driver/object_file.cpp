@@ -9,6 +9,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <map>
 #include <set>
 
 namespace narabi::driver {
@@ -121,6 +122,30 @@ bool ObjectFile::hasRecords() const {
 
 bool canReplace(llvm::StringRef original, llvm::StringRef rebuilt) {
   return std::ranges::includes(effectsOnLink(rebuilt), effectsOnLink(original));
+}
+
+uint64_t staticBytes(llvm::ArrayRef<llvm::StringRef> objects) {
+  constexpr unsigned largeCommon = 0xff02; // SHN_X86_64_LCOMMON
+  uint64_t bytes = 0;
+  std::map<llvm::StringRef, uint64_t> blocks;
+  for (const llvm::StringRef each : objects) {
+    const auto parsed = parseElf(each);
+    const auto* elf = llvm::dyn_cast_or_null<object::ELF64LEObjectFile>(parsed.get());
+    if (!elf)
+      continue;
+    for (const object::ELFSectionRef section : elf->sections())
+      bytes += (section.getFlags() & llvm::ELF::SHF_ALLOC) != 0 ? section.getSize() : 0;
+    for (const object::ELFSymbolRef symbol : elf->symbols()) {
+      const auto* entry = orNothing(elf->getSymbol(symbol.getRawDataRefImpl()));
+      if (entry && (entry->st_shndx == llvm::ELF::SHN_COMMON || entry->st_shndx == largeCommon)) {
+        uint64_t& largest = blocks[orNothing(symbol.getName())];
+        largest = std::max(largest, symbol.getSize());
+      }
+    }
+  }
+  for (const auto& [name, size] : blocks)
+    bytes += size;
+  return bytes;
 }
 
 void writeArchive(const std::string& path, const std::vector<Object>& members) {

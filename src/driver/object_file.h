@@ -40,6 +40,9 @@ private:
 /// code to the original, or objcopy changed its symbols.
 bool canReplace(llvm::StringRef original, llvm::StringRef rebuilt);
 
+/// The memory that the objects take in a program, with each COMMON block counted once.
+uint64_t staticBytes(llvm::ArrayRef<llvm::StringRef> objects);
+
 /// Writes an archive with no index, for linking with --whole-archive.
 void writeArchive(const std::string& path, const std::vector<Object>& members);
 

@@ -65,6 +65,19 @@ std::vector<char*> prepareToRun(const Arguments& words) {
   return pointers;
 }
 
+std::vector<char*> environmentWith(const Arguments& variables) {
+  std::vector<char*> pointers;
+  for (const std::string& variable : variables)
+    pointers.push_back(const_cast<char*>(variable.c_str()));
+  for (char** ours = environ; *ours; ++ours) {
+    const std::string name = llvm::StringRef(*ours).split('=').first.str();
+    if (!anyMatching(variables, {name + "=*"}))
+      pointers.push_back(*ours);
+  }
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
 Failure cannotRun(const Arguments& words, int error) {
   return Failure("cannot run '" + words.front() + "': " + llvm::sys::StrError(error));
 }
@@ -85,7 +98,8 @@ Ending spawnAndWait(const Command& command, int output, int errors) {
 
   pid_t child = 0;
   std::vector<char*> words = prepareToRun(command.words);
-  if (int error = posix_spawn(&child, words.front(), &actions, nullptr, words.data(), environ))
+  std::vector<char*> variables = environmentWith(command.variables);
+  if (int error = posix_spawn(&child, words.front(), &actions, nullptr, words.data(), variables.data()))
     throw cannotRun(command.words, error);
   int waitStatus = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, child, &waitStatus, 0);

@@ -9,9 +9,10 @@
 namespace narabi::driver {
 
 struct Command {
-  Arguments words;    ///< The first is the program's path.
-  std::string folder; ///< Empty for the current one.
-  std::string input;  ///< A file for standard input. Empty to share ours.
+  Arguments words;     ///< The first is the program's path.
+  std::string folder;  ///< Empty for the current one.
+  std::string input;   ///< A file for standard input. Empty to share ours.
+  Arguments variables; ///< As NAME=VALUE, over our own environment.
 };
 
 struct Ending {

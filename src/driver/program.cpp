@@ -119,6 +119,10 @@ bool Program::wantsMpi() const {
   return currentOptions().mpi || llvm::any_of(units, std::mem_fn(&Record::mpi));
 }
 
+bool Program::showsHpf() const {
+  return wantsMpi() || llvm::any_of(units, hasDirectives);
+}
+
 std::vector<Rebuilt> rebuildProgram(const Program& program, const Rebuilder& rebuilder, Purpose purpose) {
   return ProgramRebuilder(program, rebuilder, purpose).rebuild();
 }

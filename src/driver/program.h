@@ -4,6 +4,8 @@
 #include "driver/object_file.h"
 #include "driver/rebuild.h"
 
+#include <set>
+
 namespace narabi::driver {
 
 inline constexpr const char* whyUnreadable =
@@ -15,12 +17,14 @@ struct Program {
   std::vector<Record> units;
   std::vector<llvm::StringRef> serialObjects; ///< One for each unit; empty if there is only its source.
   std::vector<std::string> unreadable;        ///< Objects whose records cannot be used.
-  bool startsMpi = false;                     ///< By its own calls.
+  std::set<size_t> amended; ///< Units whose records the link has changed, so that their objects will not do.
+  bool startsMpi = false;   ///< By its own calls.
   bool isSharedLibrary = false;
 
   /// Whether the object became a unit.
   bool add(const Object& object);
   bool wantsMpi() const;
+  bool showsHpf() const;
 };
 
 /// One result for each unit. Prints their diagnostics and serves --emit. Throws Failure if there are errors.

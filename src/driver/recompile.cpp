@@ -3,9 +3,12 @@
 #include "driver/files.h"
 #include "driver/flag_policy.h"
 #include "driver/source_text.h"
+#include "driver/statements.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 namespace narabi::driver {
 namespace {
@@ -49,7 +52,7 @@ Ending Recompiler::runBackEnd(const std::string& jobFolder, const std::string& n
                        Arguments{"-nostdinc", "-fintrinsic-modules-path", backEnd.intrinsicModuleFolder()});
   flags.insert(flags.begin(), backEnd.driver());
   llvm::append_range(flags, Arguments{"-fpreprocessed", "-c", "unit.f90"});
-  return runCaptured({.words = flags, .folder = jobFolder});
+  return runCaptured({.words = flags, .folder = jobFolder, .variables = {"LC_ALL=C"}});
 }
 
 Compiled Recompiler::compileUnchanged() const {
@@ -75,6 +78,38 @@ bool Recompiler::accepts(const std::string& text) const {
   Arguments flags = userTextFlags(record, strict);
   flags.emplace_back("-fsyntax-only");
   return runBackEnd(folderWithModules("syntax"), record.sourceName, text, flags).succeeded();
+}
+
+std::vector<Complaint> Recompiler::complaintsAbout(std::string text) const {
+  // With the markers as comments, gfortran counts the lines of the text itself.
+  std::vector<llvm::StringRef> lines;
+  fortran::hpf::forEachLine(text, [&](llvm::StringRef line, size_t offset) {
+    lines.push_back(line);
+    if (line.starts_with("#"))
+      text[offset] = '!';
+  });
+  Arguments flags = userTextFlags(record, strict);
+  llvm::append_range(flags, Arguments{"-fsyntax-only", "-fmax-errors=0", "-fmessage-length=0",
+                                      "-fno-diagnostics-show-caret", "-fdiagnostics-color=never"});
+  const Ending ending = runBackEnd(folderWithModules("syntax"), "unit", text, flags);
+
+  const bool isFixedForm = dialectOf(flags).fixedForm;
+  const llvm::Regex error("^unit:([0-9]+):([0-9]+)[-0-9]*: Error: (.*)");
+  std::vector<Complaint> complaints;
+  for (const llvm::StringRef message : llvm::split(ending.errors, '\n')) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    size_t number = 0, column = 0;
+    if (!error.match(message, &parts) || !llvm::to_integer(parts[1], number, 10) ||
+        !llvm::to_integer(parts[2], column, 10) || number - 1 >= lines.size())
+      continue;
+    const llvm::StringRef line = lines[number - 1];
+    column -= isFixedForm ? std::min(column, fixedFormColumn(line, 0)) : 0;
+    // An error about a whole statement is placed past its end, and others may be in the blanks before it.
+    const size_t first = line.size() - line.ltrim().size();
+    const size_t place = std::max(first, std::min(column, line.rtrim().size() - 1));
+    complaints.push_back({line.data() - text.data() + place, parts[3].str()});
+  }
+  return complaints;
 }
 
 bool Recompiler::hasNameOfLaterIntrinsic() const {

@@ -15,6 +15,14 @@ struct Compiled {
   std::string faultLog; ///< Not empty if the compile failed.
 };
 
+/// One of gfortran's errors, in English.
+struct Complaint {
+  size_t offset = 0; ///< In the text.
+  std::string message;
+
+  bool operator==(const Complaint&) const = default;
+};
+
 /// Several threads may use one at once.
 class Recompiler {
 public:
@@ -28,6 +36,8 @@ public:
 
   /// Whether gfortran finds no error in `text`, given the unit's flags and modules. One thread at a time.
   bool accepts(const std::string& text) const;
+  /// The errors that it finds. One thread at a time.
+  std::vector<Complaint> complaintsAbout(std::string text) const;
 
   /// Under -std=f95 and the like, a name such as ERF is the user's own, while Flang and a later standard take
   /// it for an intrinsic.
