@@ -34,3 +34,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 add_subdirectory(cluster)
+add_subdirectory(library)

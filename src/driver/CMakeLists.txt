@@ -3,8 +3,8 @@ target_link_libraries(narabi_pipeline PUBLIC narabi_emit narabi_distribute narab
 
 add_library(narabi_driver STATIC
   analysis.cpp arguments.cpp back_end.cpp cache.cpp capture.cpp commands.cpp compile_step.cpp emit.cpp
-  explain_command.cpp files.cpp flag_policy.cpp hpf_source.cpp hpf_syntax.cpp installation.cpp link_line.cpp
-  link_step.cpp module_scan.cpp mpi_library.cpp object_file.cpp options.cpp packing.cpp process.cpp program.cpp
+  explain_command.cpp files.cpp flag_policy.cpp hpf_ilen.cpp hpf_library.cpp hpf_source.cpp hpf_syntax.cpp
+  installation.cpp link_line.cpp link_step.cpp module_scan.cpp mpi_library.cpp object_file.cpp options.cpp packing.cpp process.cpp program.cpp
   rebuild.cpp recompile.cpp runtime_line.cpp source_text.cpp statements.cpp supervisor.cpp)
 # Repairs for the dialect of old HPF compilers.
 target_sources(narabi_driver PRIVATE declaration.cpp edits.cpp extrinsic_marks.cpp large_data.cpp letters.cpp

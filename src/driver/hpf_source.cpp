@@ -3,6 +3,8 @@
 #include "driver/extrinsic_marks.h"
 #include "driver/files.h"
 #include "driver/flag_policy.h"
+#include "driver/hpf_ilen.h"
+#include "driver/hpf_library.h"
 #include "driver/hpf_syntax.h"
 #include "driver/old_dialect.h"
 #include "driver/recompile.h"
@@ -10,6 +12,7 @@
 #include "fortran/hpf/directives.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 namespace narabi::driver {
@@ -17,16 +20,35 @@ namespace {
 
 namespace hpf = fortran::hpf;
 
-/// A module of that name may be the user's own.
-void rejectLibrary(const HpfSyntax& syntax, const Record& record, std::vector<hpf::Diagnostic>& diagnostics) {
-  for (const auto& [offset, module] : syntax.libraryUses()) {
+/// Where the real compile finds the library's module.
+std::string libraryFolder(const std::string& scratchFolder) {
+  return joinPath(scratchFolder, "library");
+}
+
+/// Adds HPF_LIBRARY to the record's modules, and says so, unless the user has a module of that name.
+bool supplyLibrary(const HpfSyntax& syntax, Record& record, const BackEnd& backEnd,
+                   const std::string& scratchFolder, std::vector<hpf::Diagnostic>& diagnostics) {
+  const fortran::Dialect dialect = dialectOf(record.flags);
+  bool isUsed = false;
+  bool isWhole = false;
+  for (const auto& [offset, module, passesAllOn] : syntax.libraryUses()) {
     const std::string file = module + ".mod";
-    if (llvm::none_of(record.modules, [&](const fortran::ModuleFile& read) { return read.name == file; }) &&
-        !scanModules(record.text, dialectOf(record.flags)).written.contains(file))
-      diagnostics.push_back({offset, true,
-                             llvm::StringRef(module).upper() +
-                                 " is not available in narabi; write its operations as loops or intrinsics"});
+    if (llvm::any_of(record.modules, [&](const fortran::ModuleFile& read) { return read.name == file; }) ||
+        scanModules(record.text, dialect).written.contains(file))
+      continue;
+    if (file != libraryModuleFile)
+      diagnostics.push_back({offset, true, llvm::StringRef(module).upper() + " is not available in narabi"});
+    isUsed = true;
+    isWhole = isWhole || passesAllOn;
   }
+  if (!isUsed)
+    return false;
+  const std::string folder = makeFolder(libraryFolder(scratchFolder));
+  record.modules.push_back(
+      {libraryModuleFile.str(),
+       libraryModule(syntax.statements(), isWhole, dialect.defaultIntegerKind, backEnd, folder)});
+  writeFile(joinPath(folder, libraryModuleFile), record.modules.back().bytes);
+  return true;
 }
 
 /// Only gfortran knows all the places where it needs a constant, so it is asked.
@@ -36,8 +58,8 @@ std::string lower(const HpfSyntax& syntax, const Recompiler& recompiler, Record&
   if (count == 0)
     return syntax.lowered(0);
   // Where there is no other sign of HPF, the names may be those of the user's functions.
-  if (!syntax.hasExtrinsics() && !hpf::hasDirectives(record.text, dialectOf(record.flags)) &&
-      recompiler.accepts(record.text))
+  if (!syntax.hasExtrinsics() && syntax.libraryUses().empty() &&
+      !hpf::hasDirectives(record.text, dialectOf(record.flags)) && recompiler.accepts(record.text))
     return record.text;
   if (recompiler.accepts(syntax.lowered(count)))
     return syntax.lowered(count);
@@ -52,6 +74,21 @@ std::string lower(const HpfSyntax& syntax, const Recompiler& recompiler, Record&
                            "is 1 in the whole program; arrays are still distributed over all ranks"});
   }
   return syntax.lowered(0);
+}
+
+/// Gives the record's text HPF's ILEN, and says so, if it calls a function of that name that is not its own.
+bool supplyIlen(Record& record, const BackEnd& backEnd, const std::string& scratchFolder) {
+  const fortran::Dialect dialect = dialectOf(record.flags);
+  Record trial = record;
+  trial.text = withIlenImported(record.text, dialect);
+  if (trial.text == record.text)
+    return false;
+  std::vector<hpf::Diagnostic> saidAlready;
+  supplyLibrary(HpfSyntax(trial.text, dialect), trial, backEnd, scratchFolder, saidAlready);
+  if (!Recompiler(backEnd, trial, trial.isStrict(), joinPath(scratchFolder, "ilen")).accepts(trial.text))
+    return false;
+  record = std::move(trial);
+  return true;
 }
 
 std::string quotedForMake(llvm::StringRef file) {
@@ -76,7 +113,7 @@ Arguments commandFor(const std::string& source, Arguments arguments, const BackE
 
 /// gfortran writes dependencies only when it preprocesses, which the real compile must not do a second time.
 void writeDependencies(const Capture& capture, const Arguments& arguments, const std::string& lowered,
-                       const BackEnd& backEnd) {
+                       const std::string& ourModule, const BackEnd& backEnd) {
   Arguments files;
   for (const llvm::StringRef option : {"-MD", "-MMD", "-MF"})
     llvm::append_range(files, valuesOf(arguments, option));
@@ -100,6 +137,8 @@ void writeDependencies(const Capture& capture, const Arguments& arguments, const
       *rules += quotedForMake(file) + ":\n";
   }
   respell(*rules, quotedForMake(lowered), sources);
+  respell(*rules, quotedForMake(ourModule) + ":", "");
+  respell(*rules, quotedForMake(ourModule), "");
   writeFile(files.back(), *rules);
 }
 
@@ -116,7 +155,8 @@ HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& s
   };
   const bool hasSyntax = mayHaveHpfSyntax(record.text);
   if (hasSyntax)
-    rejectLibrary(HpfSyntax(record.text, dialect), record, diagnostics);
+    review.isLowered =
+        supplyLibrary(HpfSyntax(record.text, dialect), record, backEnd, scratchFolder, diagnostics);
   report();
 
   const Record asWritten = record;
@@ -129,10 +169,13 @@ HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& s
     record.text = std::move(lowered);
   }
   review.isLowered |= record.text != asWritten.text || record.flags != asWritten.flags;
+  if (llvm::StringRef(record.text).contains_insensitive("ilen") &&
+      (review.isLowered || hpf::hasDirectives(record.text, dialect)))
+    review.isLowered |= supplyIlen(record, backEnd, scratchFolder);
   return review;
 }
 
-Ending compileLowered(const Capture& capture, const Arguments& arguments, const BackEnd& backEnd,
+Ending compileLowered(const Capture& capture, Arguments arguments, const BackEnd& backEnd,
                       const std::string& scratchFolder) {
   const Record& record = capture.record;
   // Module files and dependencies mention the source's name.
@@ -141,12 +184,16 @@ Ending compileLowered(const Capture& capture, const Arguments& arguments, const 
   // With -fpreprocessed, gfortran expects two markers at the start.
   writeFile(lowered, lineMarker(1, record.sourceName) + withNestedMarkers(record.text));
 
+  const std::string ourModule = joinPath(libraryFolder(scratchFolder), libraryModuleFile);
+  if (llvm::sys::fs::exists(ourModule))
+    arguments.push_back("-I" + libraryFolder(scratchFolder));
+
   Arguments words = commandFor(lowered, withoutPreprocessing(arguments), backEnd);
   llvm::append_range(words, Arguments{"-fpreprocessed", sourceFormFlag(record.flags, record.sourceName)});
   llvm::append_range(words, allMatching(record.flags, {"-fallow-*", "-fno-allow-*"})); // Repairs add these.
   const Ending ending = run({.words = words});
   if (ending.succeeded())
-    writeDependencies(capture, arguments, lowered, backEnd);
+    writeDependencies(capture, arguments, lowered, ourModule, backEnd);
   return ending;
 }
 

@@ -8,14 +8,14 @@ namespace narabi::driver {
 
 struct HpfReview {
   std::string errors;     ///< Rendered.
-  bool isLowered = false; ///< The record's text has changed, and gfortran must read it instead of the source.
+  bool isLowered = false; ///< gfortran must be run by compileLowered, not on the source.
 };
 
 /// Checks the directives, and makes the record's text Fortran that gfortran accepts. Fills in its warnings.
 HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& scratchFolder);
 
 /// Does what f951 would with `arguments`, but to the record's text.
-Ending compileLowered(const Capture& capture, const Arguments& arguments, const BackEnd& backEnd,
+Ending compileLowered(const Capture& capture, Arguments arguments, const BackEnd& backEnd,
                       const std::string& scratchFolder);
 
 } // namespace narabi::driver

@@ -52,6 +52,18 @@ size_t lineStart(llvm::StringRef text, size_t offset) {
   return text.rfind('\n', offset) + 1;
 }
 
+/// Whether a USE statement stands in a module's own declarations, and those do not start with PRIVATE.
+bool isInPublicModule(const std::vector<Statement>& statements, size_t use) {
+  const auto isPreamble = [](const Statement& statement) {
+    return statement.letters.empty() || matches(statement.letters, {"use*", "implicit*", "save"});
+  };
+  const auto here = statements.begin() + static_cast<ptrdiff_t>(use);
+  const auto header = std::find_if_not(std::reverse_iterator(here), statements.rend(), isPreamble);
+  const auto next = std::find_if_not(here, statements.end(), isPreamble);
+  return header != statements.rend() && matches(header->letters, {"module*", "extrinsic*"}) &&
+         header->letters.back() != ')' && (next == statements.end() || next->letters != "private");
+}
+
 } // namespace
 
 bool mayHaveHpfSyntax(llvm::StringRef text) {
@@ -60,14 +72,14 @@ bool mayHaveHpfSyntax(llvm::StringRef text) {
                       [&](const std::string& word) { return llvm::StringRef(lower).contains(word); });
 }
 
-HpfSyntax::HpfSyntax(llvm::StringRef text, const fortran::Dialect& dialect) : text(text), dialect(dialect) {
-  const std::vector<Statement> statements = statementsOf(text, dialect);
-  for (const Statement& statement : statements) {
-    blankExtrinsic(statement);
-    findLibraryUse(statement);
+HpfSyntax::HpfSyntax(llvm::StringRef text, const fortran::Dialect& dialect)
+    : text(text), dialect(dialect), all(statementsOf(text, dialect)) {
+  for (size_t index = 0; index < all.size(); ++index) {
+    blankExtrinsic(all[index]);
+    findLibraryUse(index);
   }
-  blankInquiries(statements, "number_of_processors", /*isShape=*/false);
-  blankInquiries(statements, "processors_shape", /*isShape=*/true);
+  blankInquiries("number_of_processors", /*isShape=*/false);
+  blankInquiries("processors_shape", /*isShape=*/true);
   std::ranges::sort(found, {}, &Inquiry::offset);
 }
 
@@ -107,14 +119,14 @@ void HpfSyntax::blankExtrinsic(const Statement& statement) {
   });
 }
 
-void HpfSyntax::blankInquiries(const std::vector<Statement>& statements, llvm::StringRef name, bool isShape) {
+void HpfSyntax::blankInquiries(llvm::StringRef name, bool isShape) {
   struct Mention {
     const Statement* statement;
     size_t start;
     size_t arguments;
   };
   std::vector<Mention> mentions;
-  for (const Statement& statement : statements) {
+  for (const Statement& statement : all) {
     const llvm::StringRef letters = statement.letters;
     for (const size_t start : occurrences(statement, name)) {
       const llvm::StringRef before = letters.take_front(start);
@@ -144,12 +156,18 @@ void HpfSyntax::blankInquiries(const std::vector<Statement>& statements, llvm::S
   }
 }
 
-void HpfSyntax::findLibraryUse(const Statement& statement) {
+void HpfSyntax::findLibraryUse(size_t index) {
+  const Statement& statement = all[index];
   for (const llvm::StringRef module : {"hpf_library", "hpf_local_library"}) {
     const auto [before, after] = llvm::StringRef(statement.letters).split(module);
-    if (before.size() < statement.letters.size() && (after.empty() || after.starts_with(",")) &&
-        matches(before, {"use", "use::", "use,intrinsic::", "use,non_intrinsic::"}))
-      uses.push_back({statement.offsets[before.size()], module.str()});
+    if (before.size() == statement.letters.size() || !(after.empty() || after.starts_with(",")) ||
+        !matches(before, {"use", "use::", "use,intrinsic::", "use,non_intrinsic::"}))
+      continue;
+    uses.push_back({statement.offsets[before.size()], module.str(),
+                    !after.starts_with(",only:") && isInPublicModule(all, index)});
+    // To gfortran it is an ordinary module.
+    if (before == "use,intrinsic::")
+      blank(statement, before.find(','), before.find(':'));
   }
 }
 

@@ -25,8 +25,11 @@ public:
   struct LibraryUse {
     size_t offset;
     std::string module;
+    bool passesAllOn; ///< The users of the module that holds it may see any routine.
   };
   const std::vector<LibraryUse>& libraryUses() const { return uses; }
+
+  const std::vector<Statement>& statements() const { return all; }
 
   /// The first `variable` inquiries give the number of ranks at run time, and the others are constant.
   std::string lowered(size_t variable) const;
@@ -35,12 +38,13 @@ public:
 
 private:
   void blankExtrinsic(const Statement& statement);
-  void blankInquiries(const std::vector<Statement>& statements, llvm::StringRef name, bool isShape);
-  void findLibraryUse(const Statement& statement);
+  void blankInquiries(llvm::StringRef name, bool isShape);
+  void findLibraryUse(size_t index);
   void blank(const Statement& statement, size_t start, size_t end);
 
   std::string text; ///< Without EXTRINSIC prefixes, and with empty parentheses for each inquiry.
   fortran::Dialect dialect;
+  std::vector<Statement> all;
   bool extrinsics = false;
   std::vector<Inquiry> found;
   std::vector<LibraryUse> uses;

@@ -1,5 +1,6 @@
 #include "driver/failure.h"
 #include "driver/files.h"
+#include "driver/hpf_library.h"
 #include "driver/installation.h"
 #include "driver/large_data.h"
 #include "driver/link_line.h"
@@ -252,7 +253,7 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
         const std::vector<LinkInput> inputs = findInputsOfInterest(line);
         if (inputs.empty())
           replaceProcess(asGiven);
-        Link link(linker, line, inputs, scratchFolder);
+        Link link(linker, withHpfLibrary(line, inputs), inputs, scratchFolder);
         return link.linkRebuilt() ? 0 : link.linkAsGiven();
       },
       outputOf(line));

@@ -1,11 +1,13 @@
 add_subdirectory(hpf)
 add_subdirectory(modules)
 
-add_library(narabi_fortran STATIC arrays.cpp hpf/facts.cpp intrinsics.cpp reductions.cpp structure.cpp)
+add_library(narabi_fortran STATIC arrays.cpp hpf/facts.cpp intrinsics.cpp library.cpp rearrangements.cpp
+                                  reductions.cpp storing.cpp structure.cpp)
 target_link_libraries(narabi_fortran PUBLIC narabi_ir)
 
 # Only these files see Flang, whose headers need C++17 and are slow to compile.
 add_library(narabi_flang STATIC flang/contents.cpp flang/expressions.cpp flang/front_end.cpp flang/statements.cpp
-                                flang/mappings.cpp flang/needs.cpp flang/variables.cpp flang/where.cpp)
+                                flang/mappings.cpp flang/needs.cpp flang/transformational.cpp
+                                flang/variables.cpp flang/where.cpp)
 set_target_properties(narabi_flang PROPERTIES CXX_STANDARD 17)
 target_link_libraries(narabi_flang PUBLIC narabi_fortran narabi_hpf narabi_module_stubs PRIVATE flang)

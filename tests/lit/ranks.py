@@ -1,8 +1,9 @@
-"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [FLAGS...]
+"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [--library] [FLAGS...]
 
 Checks a cluster program against gfortran's.
 It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
 --quick runs only the last.
+--library compares with narabi at -O0, which only calls HPF_LIBRARY, since gfortran lacks the module.
 With --fp=reproducible all runs must print the same, as must a build without --mpi, at each width of vector.
 --messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
 """
@@ -46,12 +47,13 @@ def main():
     parser.add_argument("--tolerance", type=float)
     parser.add_argument("--messages")
     parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--library", action="store_true")
     options, flags = parser.parse_known_args()
     sources = [str(source.resolve()) for source in options.sources]
     build = ["-O2", *sources, *(flag for flag in flags if not flag.startswith("--")), "-o", "program"]
 
     with tempfile.TemporaryDirectory() as folder:
-        output_of(["gfortran", *build], folder)
+        output_of([options.narabi, *build, "-O0"] if options.library else ["gfortran", *build], folder)
         expected = output_of(["./program"], folder)
         if not expected:
             sys.exit("the program prints nothing, so there is nothing to compare")

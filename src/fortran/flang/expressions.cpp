@@ -1,6 +1,6 @@
 // Flang's expressions as IR. Types come from Flang's analysis, but the structure comes from the parse tree,
 // because Flang does not fold real constants exactly as gfortran does.
-#include "fortran/flang/lowering.h"
+#include "fortran/flang/transformational.h"
 #include "fortran/intrinsics.h"
 #include "ir/build.h"
 #include "ir/polynomial.h"
@@ -354,6 +354,8 @@ Value ExpressionLowering::functionReference(const parser::FunctionReference& cal
   const Symbol& symbol = name->symbol->GetUltimate();
   if (const auto function = functions.find(&symbol); function != functions.end())
     return statementFunction(*function->second, call, type);
+  if (std::optional<Value> result = lowerTransformational(call, type, *this))
+    return *result;
   if (!symbol.attrs().test(semantics::Attr::INTRINSIC) || symbol.has<semantics::GenericDetails>())
     unsupportedCall(call);
   const std::string intrinsic = symbol.name().ToString();

@@ -1,5 +1,6 @@
 // Flang's executable constructs as IR. Whatever is not understood becomes an Opaque statement.
 #include "fortran/flang/mappings.h"
+#include "fortran/flang/transformational.h"
 #include "fortran/intrinsics.h"
 #include "fortran/structure.h"
 #include "ir/build.h"
@@ -359,6 +360,8 @@ private:
 
   ir::Stmt assignment(const parser::AssignmentStmt& statement, const Site& site) {
     ExpressionLowering lowering = expressions(site.location);
+    if (const Block loops = lowerStoringCall(statement, lowering); !loops.empty())
+      return group("", loops, lowering.surroundings, site.extent);
     const Value value = lowering.value(std::get<parser::Expr>(statement.t));
     const Value target = lowering.target(std::get<parser::Variable>(statement.t), value);
     const Surroundings& surroundings = lowering.surroundings;

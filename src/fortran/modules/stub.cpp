@@ -47,6 +47,13 @@ bool isBoundToOperator(const Symbol& procedure, const std::string& name, const G
   return llvm::any_of(bindingNames, [&](const std::string& each) { return operatorBindings.contains(each); });
 }
 
+/// Flang would take LOGICAL(16) for the default kind, and find the generic ambiguous.
+bool takesUnknownKind(const Symbol& procedure) {
+  return llvm::any_of(procedure.dummies, [](const Symbol* dummy) {
+    return dummy && dummy->type.category == "LOGICAL" && dummy->type.kind == 16;
+  });
+}
+
 class Stub {
 public:
   Stub(const StubSources& sources, Entities& entities)
@@ -131,7 +138,8 @@ private:
       if (const auto builtIn = flangGeneric(name, *specific)) {
         imports.insert(builtIn->importAs(name));
         declared = true;
-      } else if (specific->isProcedure() && !isBoundToOperator(*specific, name, module)) {
+      } else if (specific->isProcedure() && !takesUnknownKind(*specific) &&
+                 !isBoundToOperator(*specific, name, module)) {
         listed.insert(specificName(name, *specific));
       }
     }
