@@ -6,6 +6,8 @@ add_library(narabi_driver STATIC
   explain_command.cpp files.cpp flag_policy.cpp hpf_ilen.cpp hpf_library.cpp hpf_source.cpp hpf_syntax.cpp
   installation.cpp link_line.cpp link_step.cpp module_scan.cpp mpi_library.cpp object_file.cpp options.cpp packing.cpp process.cpp program.cpp
   rebuild.cpp recompile.cpp runtime_line.cpp source_text.cpp statements.cpp supervisor.cpp)
+# Inspection ahead of time.
+target_sources(narabi_driver PRIVATE inspect_command.cpp plan_file.cpp)
 # Repairs for the dialect of old HPF compilers.
 target_sources(narabi_driver PRIVATE declaration.cpp edits.cpp extrinsic_marks.cpp large_data.cpp letters.cpp
                                      old_dialect.cpp other_files.cpp repairs.cpp scopes.cpp)

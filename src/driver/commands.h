@@ -14,4 +14,7 @@ namespace narabi::driver {
 /// `narabi explain FLAGS FILES`
 [[noreturn]] void explainCommand(const Arguments& words);
 
+/// `narabi inspect -n RANKS FLAGS FILES`
+[[noreturn]] void inspectCommand(const Arguments& words);
+
 } // namespace narabi::driver

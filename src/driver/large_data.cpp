@@ -19,7 +19,8 @@ LargeData::LargeData(Program& program) {
     return;
   bool hasWidened = false;
   for (auto [index, unit] : llvm::enumerate(program.units)) {
-    if (anyMatching(unit.flags, {"-mcmodel=*"}) || !whyIrreproducible(unit).empty())
+    // The large model leaves arrays among the small data, where the linker script cannot find them.
+    if (lastMatching(unit.flags, {"-mcmodel=*"}) == "-mcmodel=medium" || !whyIrreproducible(unit).empty())
       continue;
     unit.flags.emplace_back("-mcmodel=medium");
     program.amended.insert(index);

@@ -6,6 +6,7 @@
 #include "driver/link_line.h"
 #include "driver/options.h"
 #include "driver/other_files.h"
+#include "driver/plan_file.h"
 #include "driver/program.h"
 #include "driver/runtime_line.h"
 #include "driver/steps.h"
@@ -38,6 +39,7 @@ public:
     if (!gatherUnits())
       return false;
     const BackEnd backEnd = BackEnd::forLinkStep();
+    servePlan(backEnd);
     supplyInterfacesFromOtherFiles(program, backEnd, scratchFolder);
     const LargeData largeData(program);
     rebuilt = rebuildProgram(program, Rebuilder(backEnd, scratchFolder), Purpose::Linking);
@@ -109,6 +111,18 @@ private:
     }
     program.isSharedLibrary = anyMatching(line, {"-shared", "--shared", "-Bshareable"});
     return !program.units.empty();
+  }
+
+  /// Tells `narabi inspect` which program this is, or checks and assembles the plan that it made.
+  void servePlan(const BackEnd& backEnd) {
+    if (const std::string file = environment(identityFileVariable); !file.empty())
+      writeFile(file, pack(identityOf(program.units)));
+    const std::string path = currentOptions().planFile;
+    if (path.empty() || program.isSharedLibrary)
+      return;
+    const Plan plan = readPlan(path);
+    requirePlanOf(program.units, plan, path);
+    planObject = assemblePlan(plan, backEnd.driver(), scratchFolder);
   }
 
   Launch chooseLaunch() const {
@@ -205,6 +219,8 @@ private:
       writeArchive(archive, kernels);
       llvm::append_range(runtime.early, wholeArchive(archive));
     }
+    if (!planObject.empty())
+      runtime.early.push_back(planObject);
     // After the user's first file, so that it leads.
     llvm::append_range(pieces[inputs.front().position], runtime.early);
     // crtend.o ends the unwinding tables, so all code comes before it.
@@ -228,6 +244,7 @@ private:
   std::vector<Rebuilt> rebuilt;       ///< One for each unit.
   std::map<const Object*, llvm::StringRef> replacements;
   std::vector<Object> kernels;
+  std::string planObject;
   std::string faultLog;
 };
 
@@ -251,6 +268,14 @@ void linkStep(const std::string& linkerName, const Arguments& words) {
         if (anyMatching(line, {"-r", "-i", "--relocatable", "-Ur"}))
           replaceProcess(asGiven);
         const std::vector<LinkInput> inputs = findInputsOfInterest(line);
+        if (const std::string plan = currentOptions().planFile;
+            !plan.empty() &&
+            llvm::none_of(inputs, [](const LinkInput& input) { return input.file.hasRecords(); })) {
+          readPlan(plan);
+          std::fprintf(stderr,
+                       "narabi: warning: narabi compiled no part of '%s', so the plan '%s' is not used\n",
+                       outputOf(line).c_str(), plan.c_str());
+        }
         if (inputs.empty())
           replaceProcess(asGiven);
         Link link(linker, withHpfLibrary(line, inputs), inputs, scratchFolder);

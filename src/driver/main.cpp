@@ -19,36 +19,41 @@ constexpr const char* usage =
   narabi [OPTIONS] [FLAGS] FILES...                   compile and link, with any of gfortran's flags
   narabi explain [--json] [OPTIONS] [FLAGS] FILES...  say what is done to each loop, and why
   narabi exec [OPTIONS] COMMAND...                    run a build that names gfortran or mpif90 itself
+  narabi inspect -n RANKS [-o PLAN] [OPTIONS] [FLAGS] FILES... [-- ARGUMENTS...]
+                                                      find the program's irregular messages ahead of time
 
 Options:
   --fp=reorder       reassociate recognised reductions and recurrences (the default)
   --fp=reproducible  the same bits on any number of ranks, and any vector width
   --fp=strict        keep every floating-point operation in the source's order
   --mpi              make a program for mpirun, with arrays spread as its HPF directives say
+  --plan=FILE        the same, with the messages that 'narabi inspect' found built in
   --emit=DIR         keep the generated Fortran in DIR
   --force            transform every loop that may be transformed, however short
   --trace            print the commands that narabi runs
   --help             print this; gfortran answers --help=CLASS and --version
 
-NARABI_FC names the back end (gfortran), and NARABI_MPICC MPI's C compiler (mpicc).
-OMP_NUM_THREADS sets a program's threads.
+NARABI_FC names the back end (gfortran), NARABI_MPICC MPI's C compiler (mpicc),
+and NARABI_MPIEXEC its launcher. OMP_NUM_THREADS sets a program's threads.
 )";
 
 int userCommand(const Arguments& words) {
   const std::string first = words.empty() ? "" : words.front();
   const Arguments rest(words.begin() + (words.empty() ? 0 : 1), words.end());
-  if (first == "--help" || (matches(first, {"explain", "exec"}) && rest == Arguments{"--help"})) {
+  if (first == "--help" || (matches(first, {"explain", "exec", "inspect"}) && rest == Arguments{"--help"})) {
     std::fputs(usage, stdout);
     return 0;
   }
   if (first == "explain")
     explainCommand(rest);
+  if (first == "inspect")
+    inspectCommand(rest);
   if (first == "exec")
     execCommand(rest);
   if (!first.starts_with("-") && !llvm::sys::fs::exists(first)) {
     if (first == "check")
       throw Failure("'narabi check' is not available yet");
-    for (const char* command : {"explain", "exec"})
+    for (const char* command : {"explain", "exec", "inspect"})
       if (isNearMiss(first, command))
         throw Failure("no file or command '" + first + "'; did you mean 'narabi " + command + "'?");
   }

@@ -85,10 +85,29 @@ Arguments MpiLibrary::libraries() const {
   return linkerWords(command);
 }
 
-Arguments MpiLibrary::librariesForFortran() const {
+std::string MpiLibrary::sibling(llvm::StringRef tool) const {
   std::string name = path::filename(wrapper).str();
-  respell(name, "mpicc", "mpif90");
-  const std::string fortranWrapper = joinPath(path::parent_path(wrapper), name);
+  respell(name, "mpicc", tool);
+  return joinPath(path::parent_path(wrapper), name);
+}
+
+Command MpiLibrary::localLaunch(int ranks) const {
+  const std::string chosen = environment("NARABI_MPIEXEC");
+  const std::string name = chosen.empty() ? sibling("mpiexec") : chosen;
+  const std::string launcher = findOtherProgram(name, environment("PATH"));
+  if (launcher.empty() || launcher == wrapper)
+    throw Failure("cannot find the launcher " +
+                  (launcher.empty() ? "'" + name + "'" : "for '" + wrapper + "'") +
+                  "; name it in NARABI_MPIEXEC");
+  // MPICH needs no leave to start more ranks than there are cores.
+  return {.words = {launcher, "-host", "localhost", "-n", std::to_string(ranks)},
+          .variables = {"OMPI_MCA_rmaps_base_oversubscribe=1",
+                        "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+                        "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_orte_execute_quiet=1"}};
+}
+
+Arguments MpiLibrary::librariesForFortran() const {
+  const std::string fortranWrapper = sibling("mpif90");
   Arguments words = fs::can_execute(fortranWrapper) ? linkerWords(commandOf(fortranWrapper)) : Arguments();
   llvm::append_range(words, libraries());
   return words;

@@ -1,7 +1,7 @@
 // The user's MPI library, as its compiler wrapper describes it.
 #pragma once
 
-#include "driver/arguments.h"
+#include "driver/process.h"
 
 namespace narabi::driver {
 
@@ -20,7 +20,14 @@ public:
   /// The path of an object for the only part of the runtime that depends on the library's headers.
   std::string compileTransport(const std::string& scratchFolder) const;
 
+  /// The launcher's part of a command that runs a program on this machine, however few its cores. Throws
+  /// Failure if there is no launcher.
+  Command localLaunch(int ranks) const;
+
 private:
+  /// The path beside the wrapper with `tool` for "mpicc" in its name.
+  std::string sibling(llvm::StringRef tool) const;
+
   std::string wrapper;
   Arguments command; ///< What the wrapper runs.
 };

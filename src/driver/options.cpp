@@ -44,7 +44,7 @@ void readPositive(const char* variable, unsigned& value) {
 
 void rejectNearMiss(llvm::StringRef word) {
   const llvm::StringRef name = word.split('=').first;
-  for (llvm::StringRef usage : {"--fp=strict", "--emit=DIR", "--force", "--trace", "--mpi"})
+  for (llvm::StringRef usage : {"--fp=strict", "--emit=DIR", "--force", "--trace", "--mpi", "--plan=FILE"})
     if (name == usage.split('=').first || isNearMiss(name, usage.split('=').first) || isNearMiss(word, usage))
       throw Failure("unknown option '" + word.str() + "'; did you mean '" + usage.str() + "'?");
 }
@@ -56,6 +56,8 @@ bool takeOption(llvm::StringRef word) {
     setenv("NARABI_FP", value.str().c_str(), 1);
   } else if (value.consume_front("--emit=") && !value.empty())
     setenv("NARABI_EMIT", joinPath(currentFolder(), value).c_str(), 1);
+  else if (value.consume_front("--plan=") && !value.empty())
+    setenv("NARABI_PLAN", joinPath(currentFolder(), value).c_str(), 1);
   else if (word == "--force")
     setenv("NARABI_FORCE", "1", 1);
   else if (word == "--trace")
@@ -73,10 +75,11 @@ Options currentOptions() {
   const std::string mode = environment("NARABI_FP");
   Options options{.floatingPoint = floatingPointOf(mode.empty() ? "reorder" : mode),
                   .force = environment("NARABI_FORCE") == "1",
-                  .mpi = environment("NARABI_MPI") == "1",
+                  .mpi = environment("NARABI_MPI") == "1" || !environment("NARABI_PLAN").empty(),
                   .trace = environment("NARABI_TRACE") == "1",
                   .debug = environment("NARABI_DEBUG") == "1",
                   .emitFolder = environment("NARABI_EMIT"),
+                  .planFile = environment("NARABI_PLAN"),
                   .withoutSavings = savingsIn(environment("NARABI_WITHOUT"))};
   readPositive("NARABI_ANALYSIS_SECONDS", options.analysisSeconds);
   readPositive("NARABI_ANALYSIS_MEGABYTES", options.analysisMegabytes);
@@ -95,7 +98,7 @@ Arguments takeOptions(const Arguments& words) {
     } else if (word == "-module") {
       rest.emplace_back("-J"); // What fpm passes to a compiler whose name it does not know.
     } else if (!takeOption(word)) {
-      if (matches(word, {"--*", "-fp=*", "-emit=*", "-force"}))
+      if (matches(word, {"--*", "-fp=*", "-emit=*", "-plan=*", "-force"}))
         rejectNearMiss(word);
       rest.push_back(word);
     }

@@ -15,6 +15,7 @@ struct Options {
   bool trace = false;
   bool debug = false; ///< A fault of ours is an error, not a reason to stay serial.
   std::string emitFolder;
+  std::string planFile;          ///< If there is one, `mpi` is set.
   unsigned analysisSeconds = 60; ///< Of processor time, for one source file.
   unsigned analysisMegabytes = 4096;
   unsigned withoutSavings = 0; ///< As in Settings.

@@ -279,7 +279,8 @@ std::optional<Repair> dropIntent(const Fault& fault) {
 }
 
 std::optional<Repair> dropPure(const Fault& fault) {
-  if (!fault.find("(PURE|[ (]pure|[iI]mpure)") || fault.find("(FORALL|DO CONCURRENT)"))
+  // HPF's intrinsic ILEN is pure, and is supplied after the repairs.
+  if (!fault.find("(PURE|[ (]pure|[iI]mpure)") || fault.find("(FORALL|DO CONCURRENT|function 'ilen')"))
     return std::nullopt;
   std::vector<const Scope*> suspects;
   if (const std::optional<std::string> name = fault.find("^Interface mismatch in global procedure '([^']*)'"))

@@ -110,18 +110,32 @@ struct Transfer : Statement {
 };
 
 struct Open : Statement {
-  enum : uint32_t { HasAsynchronous = 1 << 22, HasNewunit = 1 << 23 };
+  enum : uint32_t {
+    HasFile = 1 << 8,
+    HasStatus = 1 << 9,
+    HasForm = 1 << 11,
+    HasAction = 1 << 14,
+    HasAsynchronous = 1 << 22,
+    HasNewunit = 1 << 23,
+  };
 
   int64_t recordLength;
-  /// FILE, STATUS, ACCESS, FORM, BLANK, POSITION, ACTION, DELIM, PAD, CONVERT, DECIMAL, ENCODING, ROUND,
-  /// SIGN.
-  AddressFirst otherSpecifiers[14];
+  LengthFirst file;
+  AddressFirst status;
+  LengthFirst access;
+  AddressFirst form;
+  LengthFirst blank;
+  AddressFirst position;
+  LengthFirst action;
+  AddressFirst otherSpecifiers[7]; ///< DELIM, PAD, CONVERT, DECIMAL, ENCODING, ROUND, SIGN.
   LengthFirst asynchronous;
   int32_t* newunit;
 };
 
-/// units.cpp has the bits that say which members are set.
+/// units.cpp has the other bits that say which members are set.
 struct Inquire : Statement {
+  enum : uint32_t { HasOpened = 1 << 8, HasFile = 1 << 14, HasName = 1 << 22 };
+
   int32_t *exist, *opened, *number, *named;
   int64_t *nextrec, *recl, *pos;
   AddressFirst file;

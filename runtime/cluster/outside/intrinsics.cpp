@@ -1,4 +1,5 @@
 // The intrinsic procedures that ask about the outside world, or act on it. Each runs on the leader alone.
+#include "dry_run.h"
 #include "results.h"
 
 #include <cstdlib>
@@ -47,31 +48,34 @@ template <class Real> void allocateOnLeader(Real real, char** text, size_t* leng
 
 // NOLINTBEGIN(bugprone-macro-parentheses): many of the parameters are types.
 
-/// What follows the arguments initialises Results.
-#define ON_LEADER(Result, name, parameters, arguments, ...)                                                  \
+/// `guard` may change the arguments for a dry run. What follows the arguments initialises Results.
+#define GUARDED(guard, Result, name, parameters, arguments, ...)                                             \
   WRAPPER(Result, name, parameters) {                                                                        \
+    guard;                                                                                                   \
     if (standsAside())                                                                                       \
       return REAL(name) arguments;                                                                           \
     return onLeader([&] { return REAL(name) arguments; }, {__VA_ARGS__});                                    \
   }
+#define ON_LEADER(...) GUARDED({}, __VA_ARGS__)
 
 // clang-format off
 
 // The shapes that recur. Character lengths follow all other arguments.
 #define QUERY(Result, name) ON_LEADER(Result, name, (), ())
 #define OF_NUMBER(Result, name, Number) ON_LEADER(Result, name, (Number* number), (number))
-#define OF_TEXT(Result, name) ON_LEADER(Result, name, (char* text, size_t n), (text, n))
-#define OF_TWO_TEXTS(Result, name) \
-  ON_LEADER(Result, name, (char* a, char* b, size_t m, size_t n), (a, b, m, n))
+#define OF_TEXT(Result, name, ...) GUARDED(__VA_ARGS__, Result, name, (char* text, size_t n), (text, n))
+#define OF_TWO_TEXTS(Result, name, guard) \
+  GUARDED(guard, Result, name, (char* a, char* b, size_t m, size_t n), (a, b, m, n))
 #define SETS_NUMBER(name, Number) ON_LEADER(void, name, (Number* number), (number), {number})
 #define SETS_TEXT(Result, name) ON_LEADER(Result, name, (char* text, size_t n), (text, n), {{text, n}})
 #define SETS_ARRAY(Result, name) ON_LEADER(Result, name, (Descriptor* array), (array), {}, array)
 #define SETS_TEXT_AND_STATUS(name, Integer) \
   ON_LEADER(void, name, (char* text, Integer* status, size_t n), (text, status, n), {{text, n}, status})
-#define TEXT_SETS_STATUS(name, Integer) \
-  ON_LEADER(void, name, (char* text, Integer* status, size_t n), (text, status, n), {status})
-#define TWO_TEXTS_SET_STATUS(name, Integer) \
-  ON_LEADER(void, name, (char* a, char* b, Integer* status, size_t m, size_t n), (a, b, status, m, n), {status})
+#define TEXT_SETS_STATUS(name, Integer, ...) \
+  GUARDED(__VA_ARGS__, void, name, (char* text, Integer* status, size_t n), (text, status, n), {status})
+#define TWO_TEXTS_SET_STATUS(name, Integer, guard) \
+  GUARDED(guard, void, name, (char* a, char* b, Integer* status, size_t m, size_t n), \
+          (a, b, status, m, n), {status})
 #define NUMBER_SETS_TEXT(name, Number) \
   ON_LEADER(void, name, (Number* number, char* text, size_t n), (number, text, n), {{text, n}})
 #define NUMBER_SETS_NUMBER(name, Given, Set) ON_LEADER(void, name, (Given* given, Set* set), (given, set), {set})
@@ -79,10 +83,13 @@ template <class Real> void allocateOnLeader(Real real, char** text, size_t* leng
   SETS_ARRAY(float, name) \
   ON_LEADER(void, name##_sub, (Descriptor* parts, float* sum), (parts, sum), {sum}, parts)
 #define FILE_STATUS(name, Integer) \
-  ON_LEADER(Integer, name, (char* path, Descriptor* values, size_t n), (path, values, n), {}, values) \
-  ON_LEADER(void, name##_sub, (char* path, Descriptor* values, Integer* status, size_t n), \
-            (path, values, status, n), {status}, values)
-#define ON_TWO_PATHS(name, Integer) OF_TWO_TEXTS(Integer, name) TWO_TEXTS_SET_STATUS(name##_sub, Integer)
+  GUARDED(redirect(path, n, FileUse::Query), Integer, name, (char* path, Descriptor* values, size_t n), \
+          (path, values, n), {}, values) \
+  GUARDED(redirect(path, n, FileUse::Query), void, name##_sub, \
+          (char* path, Descriptor* values, Integer* status, size_t n), (path, values, status, n), {status}, values)
+#define ON_TWO_PATHS(name, Integer) \
+  OF_TWO_TEXTS(Integer, name, (redirect(a, m, FileUse::Refer), redirect(b, n, FileUse::Refer))) \
+  TWO_TEXTS_SET_STATUS(name##_sub, Integer, (redirect(a, m, FileUse::Refer), redirect(b, n, FileUse::Refer)))
 
 // Clocks.
 SETS_NUMBER(cpu_time_4, float)
@@ -115,17 +122,18 @@ SETS_TEXT(int32_t, getcwd)
 SETS_TEXT(void, gerror)
 OF_TEXT(void, perror_sub)
 ON_LEADER(void, getenv, (char* name, char* value, size_t m, size_t n), (name, value, m, n), {{value, n}})
-OF_TEXT(int32_t, system)
-TEXT_SETS_STATUS(system_sub, int32_t)
-ON_LEADER(int32_t, kill, (int32_t process, int32_t signal), (process, signal))
-ON_LEADER(void, kill_sub, (int32_t process, int32_t signal, int32_t* status), (process, signal, status), {status})
+OF_TEXT(int32_t, system, disarm(text, n))
+TEXT_SETS_STATUS(system_sub, int32_t, disarm(text, n))
+GUARDED(signal = isDryRun ? 0 : signal, int32_t, kill, (int32_t process, int32_t signal), (process, signal))
+GUARDED(signal = isDryRun ? 0 : signal, void, kill_sub, (int32_t process, int32_t signal, int32_t* status),
+        (process, signal, status), {status})
 ON_LEADER(void, pause_numeric, (int64_t code), (code))
 OF_TEXT(void, pause_string)
 
 // Files and units.
-OF_TEXT(int32_t, unlink)
-OF_TWO_TEXTS(int32_t, access_func)
-OF_TWO_TEXTS(int32_t, chmod_func)
+OF_TEXT(int32_t, unlink, redirect(text, n, FileUse::Refer))
+OF_TWO_TEXTS(int32_t, access_func, redirect(a, m, FileUse::Query))
+OF_TWO_TEXTS(int32_t, chmod_func, redirect(a, m, FileUse::Change))
 NUMBER_SETS_TEXT(ttynam_sub, int32_t)
 OF_NUMBER(int64_t, ftell, int32_t)
 ON_LEADER(void, fseek_sub, (int32_t* unit, int64_t* offset, int32_t* whence, int32_t* status),
@@ -161,15 +169,15 @@ FOR_EVERY_KIND(8, int64_t)
   ON_LEADER(void, get_environment_variable_i##kind, \
             (char* name, char* value, Integer* length, Integer* status, Integer* trims, size_t m, size_t n), \
             (name, value, length, status, trims, m, n), {{value, n}, length, status}) \
-  ON_LEADER(void, execute_command_line_i##kind, \
-            (char* command, Integer* waits, Integer* exit, Integer* status, char* message, size_t m, size_t n), \
-            (command, waits, exit, status, message, m, n), {exit, status, {message, n}}) \
+  GUARDED(disarm(command, m), void, execute_command_line_i##kind, \
+          (char* command, Integer* waits, Integer* exit, Integer* status, char* message, size_t m, size_t n), \
+          (command, waits, exit, status, message, m, n), {exit, status, {message, n}}) \
   OF_TEXT(Integer, chdir_i##kind) \
   TEXT_SETS_STATUS(chdir_i##kind##_sub, Integer) \
   OF_NUMBER(Integer, umask_i##kind, Integer) \
   NUMBER_SETS_NUMBER(umask_i##kind##_sub, Integer, Integer) \
-  TEXT_SETS_STATUS(unlink_i##kind##_sub, Integer) \
-  TWO_TEXTS_SET_STATUS(chmod_i##kind##_sub, Integer) \
+  TEXT_SETS_STATUS(unlink_i##kind##_sub, Integer, redirect(text, n, FileUse::Refer)) \
+  TWO_TEXTS_SET_STATUS(chmod_i##kind##_sub, Integer, redirect(a, m, FileUse::Change)) \
   ON_TWO_PATHS(rename_i##kind, Integer) \
   ON_TWO_PATHS(link_i##kind, Integer) \
   ON_TWO_PATHS(symlnk_i##kind, Integer) \

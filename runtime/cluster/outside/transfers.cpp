@@ -2,6 +2,7 @@
 #include "transfers.h"
 
 #include "asynchronous.h"
+#include "dry_run.h"
 #include "ending.h"
 #include "namelist.h"
 
@@ -64,18 +65,25 @@ void end(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
     raiseCaughtFailure(transfer);
 }
 
+void prepareDryRun(const Transfer& transfer) {
+  if (isDryRun && !isFollower() && !runsEverywhere(transfer))
+    connectStandIn(transfer,
+                   transfer.has(Transfer::HasFormat | Transfer::ListDirected | Transfer::HasNamelist));
+}
+
 } // namespace
 
-#define TRANSFER_STEP(name, step, direction)                                                                 \
+#define TRANSFER_STEP(name, step, direction, prelude)                                                        \
   WRAPPER(void, name, (Transfer * transfer)) {                                                               \
+    prelude;                                                                                                 \
     if (isAlone())                                                                                           \
       return REAL(name)(transfer);                                                                           \
     step(*transfer, Direction::direction, REAL(name));                                                       \
   }
 
-TRANSFER_STEP(st_read, begin, Read)
-TRANSFER_STEP(st_write, begin, Write)
-TRANSFER_STEP(st_read_done, end, Read)
-TRANSFER_STEP(st_write_done, end, Write)
+TRANSFER_STEP(st_read, begin, Read, prepareDryRun(*transfer))
+TRANSFER_STEP(st_write, begin, Write, prepareDryRun(*transfer))
+TRANSFER_STEP(st_read_done, end, Read, {})
+TRANSFER_STEP(st_write_done, end, Write, {})
 
 } // namespace narabi::outside

@@ -1,5 +1,6 @@
 // The I/O statements that transfer no data.
 #include "asynchronous.h"
+#include "dry_run.h"
 #include "results.h"
 
 #include <cstring>
@@ -87,21 +88,23 @@ void runInquire(Inquire* inquire, void (*real)(Inquire*)) {
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Block` is a type.
-#define STATEMENT(name, Block, run)                                                                          \
+#define STATEMENT(name, Block, run, inDryRun)                                                                \
   WRAPPER(void, name, (Block * statement)) {                                                                 \
+    void (*const real)(Block*) = isDryRun ? inDryRun : REAL(name);                                           \
     if (isAlone())                                                                                           \
-      return REAL(name)(statement);                                                                          \
-    run(statement, REAL(name));                                                                              \
+      return real(statement);                                                                                \
+    run(statement, real);                                                                                    \
   }
 // NOLINTEND(bugprone-macro-parentheses)
+#define HARMLESS_STATEMENT(name) STATEMENT(name, Statement, runPlain, REAL(name))
 
-STATEMENT(st_open, Open, runOpen)
-STATEMENT(st_close, Statement, runClose)
-STATEMENT(st_inquire, Inquire, runInquire)
-STATEMENT(st_backspace, Statement, runPlain)
-STATEMENT(st_endfile, Statement, runPlain)
-STATEMENT(st_flush, Statement, runPlain)
-STATEMENT(st_rewind, Statement, runPlain)
-STATEMENT(st_wait_async, Statement, runPlain)
+STATEMENT(st_open, Open, runOpen, openStandIn)
+STATEMENT(st_close, Statement, runClose, closeStandIn)
+STATEMENT(st_inquire, Inquire, runInquire, inquireOfStandIn)
+STATEMENT(st_endfile, Statement, runPlain, endStandIn)
+HARMLESS_STATEMENT(st_backspace)
+HARMLESS_STATEMENT(st_flush)
+HARMLESS_STATEMENT(st_rewind)
+HARMLESS_STATEMENT(st_wait_async)
 
 } // namespace narabi::outside
