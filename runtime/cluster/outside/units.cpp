@@ -88,20 +88,19 @@ void runInquire(Inquire* inquire, void (*real)(Inquire*)) {
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `Block` is a type.
-#define STATEMENT(name, Block, run, inDryRun)                                                                \
+#define STATEMENT(name, Block, run, library)                                                                 \
   WRAPPER(void, name, (Block * statement)) {                                                                 \
-    void (*const real)(Block*) = isDryRun ? inDryRun : REAL(name);                                           \
     if (isAlone())                                                                                           \
-      return real(statement);                                                                                \
-    run(statement, real);                                                                                    \
+      return (library)(statement);                                                                           \
+    run(statement, library);                                                                                 \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 #define HARMLESS_STATEMENT(name) STATEMENT(name, Statement, runPlain, REAL(name))
 
-STATEMENT(st_open, Open, runOpen, openStandIn)
-STATEMENT(st_close, Statement, runClose, closeStandIn)
-STATEMENT(st_inquire, Inquire, runInquire, inquireOfStandIn)
-STATEMENT(st_endfile, Statement, runPlain, endStandIn)
+STATEMENT(st_open, Open, runOpen, isDryRun ? openStandIn : REAL(st_open))
+STATEMENT(st_close, Statement, runClose, isDryRun ? closeStandIn : REAL(st_close))
+STATEMENT(st_inquire, Inquire, runInquire, isDryRun ? inquireOfStandIn : REAL(st_inquire))
+STATEMENT(st_endfile, Statement, runPlain, isDryRun ? endStandIn : REAL(st_endfile))
 HARMLESS_STATEMENT(st_backspace)
 HARMLESS_STATEMENT(st_flush)
 HARMLESS_STATEMENT(st_rewind)
