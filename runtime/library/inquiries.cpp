@@ -8,8 +8,6 @@
 namespace narabi::library {
 namespace {
 
-using Use = TemplateAxis::Use;
-
 /// Only the distributed axes of a template are known at run time. Each other dimension of the array gets a
 /// collapsed axis of its own, before the first distributed axis that holds a later dimension.
 Layout layoutOf(const Array& array) {
@@ -19,11 +17,10 @@ Layout layoutOf(const Array& array) {
   for (int d = 0; d < array.rank; ++d) {
     TemplateAxis* const begin = layout.axes.data();
     TemplateAxis* const end = begin + layout.rank;
-    if (std::any_of(begin, end,
-                    [&](const auto& axis) { return axis.use == Use::Normal && axis.dimension == d; }))
+    if (std::any_of(begin, end, [&](const auto& axis) { return axis.dimension == d; }))
       continue;
-    TemplateAxis* const place = std::find_if(
-        begin, end, [&](const auto& axis) { return axis.use == Use::Normal && axis.dimension > d; });
+    TemplateAxis* const place =
+        std::find_if(begin, end, [&](const auto& axis) { return axis.dimension > d; });
     std::copy_backward(place, end, end + 1);
     *place = {.dimension = d, .upper = array.extents[d], .blockSize = array.extents[d]};
     ++layout.rank;
@@ -43,8 +40,10 @@ public:
   }
 
   void setText(int place, const char* text) const {
-    if (char* element = at(place))
-      std::memcpy(std::memset(element, ' ', array.bytes), text, std::min(array.bytes, std::strlen(text)));
+    if (char* element = at(place)) {
+      std::fill_n(element, array.bytes, ' ');
+      std::copy_n(text, std::min(array.bytes, std::strlen(text)), element);
+    }
   }
 
 private:
@@ -71,11 +70,9 @@ void alignment(Argument alignee, Argument lb, Argument ub, Argument stride, Argu
   const Array array(*alignee);
   const Layout layout = layoutOf(array);
   bool isIdentity = layout.rank == array.rank;
-  int64_t replicas = 1;
   for (int a = 0; a < layout.rank; ++a) {
     const TemplateAxis& axis = layout.axes[a];
-    replicas *= axis.use == Use::Replicated ? axis.processors : 1;
-    if (axis.use != Use::Normal)
+    if (axis.dimension < 0)
       continue;
     const int d = axis.dimension;
     const int64_t last = axis.first + (array.extents[d] - 1) * axis.stride;
@@ -86,7 +83,7 @@ void alignment(Argument alignee, Argument lb, Argument ub, Argument stride, Argu
     Answer(routine, "AXIS_MAP", axisMap).set(d, a + 1);
   }
   Answer(routine, "IDENTITY_MAP", identityMap).set(0, isIdentity ? 1 : 0);
-  Answer(routine, "NCOPIES", copies).set(0, replicas);
+  Answer(routine, "NCOPIES", copies).set(0, 1); // Each element has one owner.
 }
 
 void templateOf(Argument alignee, Argument rank, Argument lb, Argument ub, Argument axisType,
@@ -97,13 +94,11 @@ void templateOf(Argument alignee, Argument rank, Argument lb, Argument ub, Argum
   const Layout layout = layoutOf(Array(*alignee));
   for (int a = 0; a < layout.rank; ++a) {
     const TemplateAxis& axis = layout.axes[a];
-    const auto [type, info] = axis.use == Use::Normal       ? std::pair("NORMAL", int64_t{axis.dimension} + 1)
-                              : axis.use == Use::Replicated ? std::pair("REPLICATED", axis.processors)
-                                                            : std::pair("SINGLE", axis.first);
+    const bool isNormal = axis.dimension >= 0;
     Answer(routine, "LB", lb).set(a, axis.lower);
     Answer(routine, "UB", ub).set(a, axis.upper);
-    Answer(routine, "AXIS_TYPE", axisType).setText(a, type);
-    Answer(routine, "AXIS_INFO", axisInfo).set(a, info);
+    Answer(routine, "AXIS_TYPE", axisType).setText(a, isNormal ? "NORMAL" : "SINGLE");
+    Answer(routine, "AXIS_INFO", axisInfo).set(a, isNormal ? axis.dimension + 1 : axis.first);
   }
   Answer(routine, "TEMPLATE_RANK", rank).set(0, layout.rank);
   Answer(routine, "NUMBER_ALIGNED", numberAligned).set(0, 1); // Arrays keep their templates to themselves.

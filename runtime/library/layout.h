@@ -7,10 +7,7 @@ namespace narabi::library {
 
 /// An axis of the array's template.
 struct TemplateAxis {
-  enum class Use { Normal, Replicated, Single };
-
-  Use use = Use::Normal;
-  int dimension = 0;  ///< Of the array, for a normal axis.
+  int dimension = 0;  ///< Of the array. With -1, the whole array lies at `first`.
   int64_t first = 1;  ///< Where the array's first element lies on it.
   int64_t stride = 1; ///< From one element to the next.
   int64_t lower = 1, upper = 0;
