@@ -11,7 +11,7 @@ extern "C" {
 int32_t __real__gfortran_selected_int_kind(const int32_t* range);
 
 int32_t __wrap__gfortran_selected_int_kind(const int32_t* range) {
-  return *range <= narabi::processorCountRange ? narabi::cluster::size()
+  return *range <= narabi::processorCountRange ? narabi::cluster::jobSize()
                                                : __real__gfortran_selected_int_kind(range);
 }
 }

@@ -29,15 +29,15 @@ std::vector<int64_t> requestFor(const std::vector<double>& array, int64_t reach)
   const auto address = reinterpret_cast<int64_t>(array.data());
   // clang-format off
   return {reach, 1, 1, 2, 0, -1,
-          1, Rows, 1,
-          address, sizeof(double), NarabiLasting, 2, 1,   1, Rows, 1, columns,   0, 1, 0, 1, Rows, 0, 0,
-          0, NarabiWrite,   0, 1, 0, 0,            -1, 0, 1, columns,
-          0, NarabiRead,    0, 1, -reach, reach,   -1, 0, 1, columns};
+          1, Rows, 1, 0,
+          address, sizeof(double), NarabiLasting, 2, 1, 0,   1, Rows, 0, 1, columns, 0,   0, 1, 0, 1, Rows, 0, 0, 0,
+          0, NarabiWrite, 0, 0, 0,   0, 1, 0, 0,            -1, 0, 1, columns,
+          0, NarabiRead,  0, 0, 0,   0, 1, -reach, reach,   -1, 0, 1, columns};
   // clang-format on
 }
 
 void runNest(const std::vector<int64_t>& request) {
-  int64_t strips = 0, range[2];
+  int64_t strips = 0, range[3];
   narabi_begin_nest(request.data(), &strips);
   narabi_next_strip(range);
   narabi_end_nest();

@@ -1,7 +1,11 @@
 # The runtime for programs that run on several ranks. Building it needs no MPI.
-add_library(narabi_cluster STATIC allocation.cpp box.cpp fetch.cpp grid.cpp nest.cpp overlap.cpp ownership.cpp patch.cpp
-                                  pieces.cpp pipeline.cpp plan.cpp plan_cache.cpp registry.cpp scalars.cpp schedule.cpp
-                                  recurring.cpp savings.cpp shared_loops.cpp statements.cpp world.cpp)
+add_library(
+  narabi_cluster STATIC
+  allocation.cpp axis.cpp balance.cpp box.cpp digest.cpp fetch.cpp grid.cpp inspector.cpp letters.cpp
+  local_parts.cpp lone_nest.cpp mappings.cpp nest.cpp overlap.cpp ownership.cpp passes.cpp patch.cpp pattern.cpp
+  pattern_cache.cpp pieces.cpp pipeline.cpp places.cpp plan.cpp plan_cache.cpp recurring.cpp registry.cpp
+  remarks.cpp routing.cpp savings.cpp scalars.cpp schedule.cpp section.cpp shared_loops.cpp span.cpp statements.cpp
+  steering.cpp stored_plan.cpp world.cpp)
 target_include_directories(narabi_cluster PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ..)
 target_compile_options(narabi_cluster PRIVATE -O2 -fPIC -ffunction-sections -fdata-sections -fno-fast-math
                                               -fno-strict-aliasing -fno-semantic-interposition)

@@ -1,20 +1,8 @@
 #include "box.h"
 
+#include <functional>
+
 namespace narabi::cluster {
-
-void Span::clipImage(int64_t factor, int64_t offset, int64_t least, int64_t greatest) {
-  if (factor > 0)
-    clip(divideUp(least - offset, factor), divideDown(greatest - offset, factor));
-  else if (factor < 0)
-    clip(divideUp(offset - greatest, -factor), divideDown(offset - least, -factor));
-  else if (offset < least || offset > greatest)
-    *this = {};
-}
-
-Span Span::part(int64_t index, int64_t parts) const {
-  const auto start = [&](int64_t at) { return first + count() / parts * at + std::min(at, count() % parts); };
-  return {start(index), start(index + 1) - 1};
-}
 
 int64_t Box::count() const {
   int64_t product = 1;
@@ -26,36 +14,33 @@ int64_t Box::count() const {
 Box Box::within(const Box& other) const {
   Box result = *this;
   for (size_t d = 0; d < dimensions; ++d)
-    result[d].clip(other[d].first, other[d].last);
+    result[d] = result[d].meet(other[d]);
   return result;
 }
 
 bool Box::contains(const Box& other) const {
-  return std::equal(begin(), end(), other.begin(), [](const Span& outer, const Span& inner) {
-    if (inner.first < outer.first || inner.last > outer.last)
-      return false;
-    return outer.step == 1 || ((inner.first - outer.first) % outer.step == 0 &&
-                               (inner.first == inner.last || inner.step % outer.step == 0));
-  });
+  return std::equal(begin(), end(), other.begin(), std::mem_fn(&Span::contains));
 }
 
 void subtract(Boxes& boxes, const Box& removed) {
   for (size_t index = boxes.size(); index-- > 0;) {
     const Box common = boxes[index].within(removed);
-    if (common.empty() || !removed.contains(common))
+    if (common.empty())
       continue;
     Box rest = std::move(boxes[index]);
     boxes.erase(boxes.begin() + static_cast<int64_t>(index));
-    const auto keepSlab = [&](size_t d, int64_t least, int64_t greatest) {
-      Box slab = rest;
-      slab[d].clip(least, greatest);
-      if (!slab[d].empty())
-        boxes.push_back(std::move(slab));
+    const auto keepSlab = [&](size_t d, const Span& span) {
+      if (span.empty())
+        return;
+      boxes.push_back(rest);
+      boxes.back()[d] = span;
     };
     // The last dimension goes first, which keeps runs in memory long.
     for (size_t d = rest.rank(); d-- > 0;) {
-      keepSlab(d, -Unbounded, common[d].first - 1);
-      keepSlab(d, common[d].last + 1, Unbounded);
+      keepSlab(d, rest[d].meet({-Unbounded, common[d].first - 1}));
+      keepSlab(d, rest[d].meet({common[d].last + 1, Unbounded}));
+      if (common[d].hasGaps())
+        keepSlab(d, rest[d].meet({common[d].first, common[d].last}).without(common[d]));
       rest[d] = common[d];
     }
   }
@@ -63,11 +48,18 @@ void subtract(Boxes& boxes, const Box& removed) {
 
 Patch Geometry::patchOf(int array, const Box& box) const {
   Patch patch(array, 0, elementBytes);
-  int64_t strideBytes = elementBytes;
+  int64_t contiguousBytes = elementBytes;
   for (size_t d = 0; d < box.rank(); ++d) {
-    patch.offset += box[d].first * strideBytes;
-    patch.repeat(box[d].count(), box[d].step * strideBytes);
-    strideBytes *= bounds[d].count();
+    const int64_t strideBytes = strides.empty() ? contiguousBytes : strides[d];
+    contiguousBytes *= bounds[d].count();
+    if (box[d].several) {
+      std::vector<int64_t> offsets;
+      box[d].forEach([&](int64_t subscript) { offsets.push_back(subscript * strideBytes); });
+      patch.repeatAt(std::move(offsets));
+    } else {
+      patch.offset += box[d].first * strideBytes;
+      patch.repeat(box[d].count(), box[d].step * strideBytes);
+    }
   }
   return patch;
 }

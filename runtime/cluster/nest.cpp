@@ -1,12 +1,16 @@
 #include "nest.h"
 
+#include "mappings.h"
 #include "world.h"
 
 namespace narabi::cluster {
 namespace {
 
-Access readAccess(int64_t mode, const ArrayWords& array, const Box& window, const int64_t*& words) {
-  Access access{static_cast<NarabiMode>(mode)};
+Access readAccess(const NarabiAccess& header, const ArrayWords& array, const int64_t*& words) {
+  Access access{static_cast<NarabiMode>(header.mode), Merge::Replace, header.stage};
+  if (access.combines())
+    access.merge = {static_cast<NarabiOperation>(header.operation),
+                    static_cast<NarabiNumbers>(header.numbers), array.header->elementBytes};
   access.subscripts.reserve(array.rank());
   unsigned usedPartitions = 0;
   for (const NarabiDimension& dimension : array.dimensions) {
@@ -23,92 +27,75 @@ Access readAccess(int64_t mode, const ArrayWords& array, const Box& window, cons
     }
     access.subscripts.push_back(subscript);
   }
-  access.subscripts.resize(window.rank(), {.partition = -1});
-  for (size_t d = 0; d < window.rank(); ++d) {
-    access.subscripts[d].least += window[d].first;
-    access.subscripts[d].greatest += window[d].first;
-  }
+  access.subscripts.resize(array.rank(), {.partition = -1});
   return access;
 }
 
-/// Whether there are gaps between what neighbouring iterations touch.
-bool hasGaps(const NarabiSubscript& subscript) {
-  return subscript.greatest - subscript.least + 1 < std::abs(subscript.coefficient);
-}
-
-/// A span cannot describe groups of elements with gaps between them, so such a write becomes several.
-void addExactly(std::vector<Access>& accesses, Access access) {
-  const auto grouped = std::ranges::find_if(access.subscripts, [](const NarabiSubscript& subscript) {
-    return subscript.least < subscript.greatest && hasGaps(subscript);
-  });
-  if (grouped == access.subscripts.end() || !(access.stores() || access.adds())) {
-    accesses.push_back(std::move(access));
-    return;
-  }
-  for (const int64_t greatest = grouped->greatest; grouped->least <= greatest; ++grouped->least) {
-    grouped->greatest = grouped->least;
-    addExactly(accesses, access);
-  }
+/// `owned`, and all that lies beyond the ends of `bounds` that it holds.
+Span withBeyond(const Span& owned, const Span& bounds) {
+  SpanBuilder all;
+  if (owned.first == bounds.first)
+    all.add({-Unbounded, bounds.first - 1});
+  all.add(owned);
+  if (owned.last == bounds.last)
+    all.add({bounds.last + 1, Unbounded});
+  return all.take();
 }
 
 } // namespace
 
-std::optional<Box> iterationsOn(const Box& part, const Box& bounds, const Access& access, Box iterations) {
-  if (part.empty())
+NestArray::NestArray(const ArrayWords& words, Known known)
+    : known(std::move(known)), geometry(words.geometry()), section(geometry.bounds) {
+  const auto& owners = this->known.state.owners;
+  if (owners) {
+    geometry = owners->geometry;
+    section = *Section::find(words, geometry, this->known.offset * geometry.elementBytes);
+  }
+  if (owners || words.isContiguous())
+    mapping = mappingOf(words, owners);
+}
+
+Box NestArray::touched(const Access& access, const Box& iterations) const {
+  Box box(section.bounds.rank());
+  for (size_t d = 0; d < box.rank(); ++d) {
+    const auto& [partition, coefficient, least, greatest] = access.subscripts[d];
+    if (least > greatest)
+      continue;
+    box[d] = {least, greatest};
+    if (partition >= 0) {
+      Span range = iterations[partition];
+      range.clipImage(coefficient, 0, -greatest, section.bounds[d].last - least);
+      box[d] = range.image(coefficient, least, greatest);
+    }
+    box[d].clip(0, section.bounds[d].last);
+  }
+  return section.inArray(box);
+}
+
+std::optional<Box> NestArray::iterationsOn(const Box& part, const Access& access, Box iterations) const {
+  const Box owned = section.inSection(part);
+  if (owned.empty())
     return std::nullopt;
-  for (size_t d = 0; d < part.rank(); ++d) {
-    const NarabiSubscript& subscript = access.subscripts[d];
+  for (size_t d = 0; d < owned.rank(); ++d) {
+    const auto& [partition, coefficient, least, greatest] = access.subscripts[d];
+    const Span& bounds = section.bounds[d];
     Span once{0, 0};
-    Span& range = subscript.partition < 0 ? once : iterations[subscript.partition];
-    range.clipImage(subscript.coefficient, 0,
-                    part[d].first == 0 ? -2 * Unbounded : part[d].first - subscript.least,
-                    part[d].last == bounds[d].last ? 2 * Unbounded : part[d].last - subscript.greatest);
+    Span& range = partition < 0 ? once : iterations[partition];
+    if (!owned[d].hasGaps())
+      range.clipImage(coefficient, 0, owned[d].first == 0 ? -2 * Unbounded : owned[d].first - least,
+                      owned[d].last == bounds.last ? 2 * Unbounded : owned[d].last - greatest);
+    else
+      range = range.meet(withBeyond(owned[d], bounds).preimage(partition < 0 ? 1 : coefficient, least));
     if (range.empty())
       return std::nullopt;
   }
   return iterations;
 }
 
-NestArray::NestArray(const ArrayWords& words, Known known)
-    : known(std::move(known)), geometry(words.geometry()), window(geometry.bounds) {
-  const auto& owners = this->known.state.owners;
-  if (!owners || words.has(owners->geometry))
-    return;
-  mapping = owners;
-  geometry = owners->geometry;
-  window = geometry.elementAt(this->known.offset);
-  for (size_t d = 0; d < words.rank(); ++d)
-    window[d].last += words.extent(d) - 1;
-}
-
-bool NestArray::isWritten() const {
-  return std::ranges::any_of(accesses, [](const Access& access) { return access.stores() || access.adds(); });
-}
-
-Box NestArray::touched(const Access& access, const Box& iterations) const {
-  Box box(geometry.bounds.rank());
-  for (size_t d = 0; d < box.rank(); ++d) {
-    const auto& [partition, coefficient, least, greatest] = access.subscripts[d];
-    Span& span = box[d];
-    if (least > greatest)
-      continue;
-    span = {least, greatest};
-    if (partition >= 0) {
-      const Span& range = iterations[partition];
-      span.first += coefficient * (coefficient > 0 ? range.first : range.last);
-      span.last += coefficient * (coefficient > 0 ? range.last : range.first);
-      span.step = least == greatest ? std::abs(coefficient) : 1;
-    }
-    span.clip(window[d].first, window[d].last);
-  }
-  return box;
-}
-
-Nest::Nest(const int64_t* request, std::span<const Known> known) {
+Nest::Nest(const int64_t* request, std::span<const Known> known, const Variant* variant) {
   const NarabiNest& header = take<NarabiNest>(request).front();
   stripped = header.stripped;
-  inAnyOrder = header.running == NarabiInAnyOrder;
-  const bool everywhere = header.running == NarabiEverywhere;
+  running = static_cast<NarabiRunning>(header.running);
   const auto loops = take<NarabiPartition>(request, header.partitions);
   partitions.assign(loops.begin(), loops.end());
   allIterations = Box(loops.size());
@@ -121,18 +108,30 @@ Nest::Nest(const int64_t* request, std::span<const Known> known) {
   for (int64_t index = 0; index < header.arrays; ++index)
     arrays.emplace_back(words.emplace_back(request), known[index]);
 
-  if (everywhere)
-    iterations.assign(size(), allIterations);
+  iterations.assign(size(), running == NarabiEverywhere ? std::optional(allIterations) : std::nullopt);
   for (int64_t index = 0; index < header.accesses; ++index) {
-    const auto [which, mode] = take<NarabiAccess>(request).front();
-    NestArray& array = arrays[which];
-    Access access = readAccess(mode, words[which], array.window, request);
-    const bool isHome = index == 0 && !everywhere;
-    if ((isHome || access.stores() || access.adds()) && !array.mapping && !words[which].axes.empty())
-      array.mapping = ownershipOf(words[which]);
-    if (isHome)
-      shareIterations(array, access);
-    addExactly(array.accesses, std::move(access));
+    const NarabiAccess& given = take<NarabiAccess>(request).front();
+    NestArray& array = arrays[given.array];
+    Access access = readAccess(given, words[given.array], request);
+    array.isWritten = array.isWritten || access.stores() || access.combines();
+    if (index == 0 && running != NarabiEverywhere) {
+      if (variant && !variant->iterations.empty())
+        cut(0, [&](int runner) { return variant->iterations[runner]; });
+      else if (access.stage != 0)
+        cutIntoBlocks(0);
+      else
+        followHome(array, (array.mapping ? array.mapping : mappingOf(words[given.array], nullptr)).get(),
+                   access);
+      orderActive();
+    }
+    if (access.stage == 0 || (variant && variant->takesBoxes)) {
+      array.accesses.push_back(std::move(access));
+      continue;
+    }
+    const auto& present = array.known.state.owners;
+    noted.push_back({static_cast<int>(given.array), access.mode, access.merge, access.stage,
+                     array.known.offset, array.section.bounds.count(),
+                     access.mode == NarabiRead && present ? present : array.mapping});
   }
 }
 
@@ -147,25 +146,44 @@ std::pair<int, int> Nest::turnsAround(int runner, const NestArray& array) const 
   return {nearest(active.rbegin(), active.rend()), nearest(active.begin(), active.end())};
 }
 
-void Nest::shareIterations(const NestArray& home, const Access& access) {
+void Nest::followHome(const NestArray& home, const Ownership* mapping, Access access) {
   homeElements = home.touched(access, allIterations).count();
-  iterations.resize(size());
   // An array with no elements has no owners, but the loop may do other things.
-  if (!home.mapping || home.geometry.bounds.empty()) {
+  if (!mapping || home.section.bounds.empty()) {
     iterations[0] = allIterations;
-    active = {0};
     return;
   }
-  Access least = access;
-  for (NarabiSubscript& subscript : least.subscripts)
+  homeDigest = mapping->digest;
+  for (NarabiSubscript& subscript : access.subscripts)
     subscript.greatest = subscript.least;
-  active.reserve(size());
-  for (int owner = 0; owner < size(); ++owner) {
-    iterations[owner] = iterationsOn(home.mapping->parts[owner], home.geometry.bounds, least, allIterations);
-    if (iterations[owner])
-      active.push_back(owner);
-  }
+  for (int owner = 0; owner < size(); ++owner)
+    iterations[owner] = home.iterationsOn(mapping->parts[owner], access, allIterations);
+  for (size_t loop = 0; running == NarabiInOrder && loop < partitions.size(); ++loop)
+    if (std::ranges::any_of(iterations, [&](const auto& own) { return own && (*own)[loop].hasGaps(); }))
+      cutIntoBlocks(loop);
+}
 
+void Nest::cutIntoBlocks(size_t partition) {
+  const Span all = allIterations[partition];
+  const int64_t length = divideUp(all.count(), size());
+  cut(partition, [&](int runner) {
+    return all.meet({all.first + runner * length, all.first + (runner + 1) * length - 1});
+  });
+}
+
+template <class ShareOf> void Nest::cut(size_t partition, ShareOf shareOf) {
+  for (int runner = 0; runner < size(); ++runner) {
+    Box own = allIterations;
+    own[partition] = shareOf(runner);
+    iterations[runner] = own.empty() ? std::nullopt : std::optional(std::move(own));
+  }
+}
+
+void Nest::orderActive() {
+  active.reserve(size());
+  for (int runner = 0; runner < size(); ++runner)
+    if (iterations[runner])
+      active.push_back(runner);
   std::ranges::sort(active, [&](int one, int other) {
     for (size_t loop = 0; loop < partitions.size(); ++loop)
       if (const int64_t ahead = (*iterations[other])[loop].first - (*iterations[one])[loop].first)

@@ -14,7 +14,7 @@ bool isWritten(const Nest& nest, int index) {
     return array;
   };
   for (int other = 0; other < std::ssize(nest.arrays); ++other)
-    if (nest.arrays[other].isWritten() && originOf(other) == originOf(index))
+    if (nest.arrays[other].isWritten && originOf(other) == originOf(index))
       return true;
   return false;
 }
@@ -22,7 +22,8 @@ bool isWritten(const Nest& nest, int index) {
 } // namespace
 
 void planOverlap(const Nest& nest, Plan& plan) {
-  if (!nest.inAnyOrder || plan.fetch.empty() || !plan.handovers.empty())
+  if (nest.running != NarabiOverlapping || plan.fetch.empty() || !plan.handovers.empty() ||
+      plan.strips.front().hasGaps())
     return;
   int64_t moved = 0;
   for (const Messages* direction : {&plan.fetch.sends, &plan.fetch.receives})
@@ -43,7 +44,9 @@ void planOverlap(const Nest& nest, Plan& plan) {
     for (const Access& access : array.accesses)
       if (const auto& owners = array.known.state.owners;
           interior && owners && access.reads() && !plan.fetch.receives.empty())
-        interior = iterationsOn(owners->parts[rank()], array.geometry.bounds, access, *interior);
+        interior = owners->parts[rank()].hasGaps()
+                       ? std::nullopt
+                       : array.iterationsOn(owners->parts[rank()], access, *interior);
   if (!interior)
     return;
   subtract(plan.strips, *interior);

@@ -1,5 +1,6 @@
 #include "ownership.h"
 
+#include "digest.h"
 #include "grid.h"
 #include "world.h"
 
@@ -8,34 +9,33 @@
 namespace narabi::cluster {
 namespace {
 
-/// Keeps what lies in one block of an axis.
-void clipToBlock(Box& part, const ArrayWords& array, const NarabiAxis& axis, int64_t block, int64_t blocks) {
-  const int64_t positions = positionsOn(axis);
-  const int64_t length = std::clamp(axis.blockSize, divideUp(positions, blocks), positions);
-  const int64_t start = block * length;
-  const int64_t least = block == 0 ? -Unbounded : axis.lower + start;
-  const int64_t greatest = start + length >= positions ? Unbounded : axis.lower + start + length - 1;
-  if (start >= positions)
-    part[0] = {};
-  else if (axis.dimension < 0)
-    part[0].clipImage(0, axis.offset, least, greatest);
-  else
-    part[axis.dimension].clipImage(
-        axis.stride, axis.stride * array.dimensions[axis.dimension].lower + axis.offset, least, greatest);
-}
-
-Ownership workOutOwnership(const ArrayWords& array) {
-  Ownership result{.geometry = array.geometry()};
+Ownership workOutOwnership(const ArrayWords& array, std::span<const Table> tables, uint64_t digest) {
+  Ownership result{.digest = digest, .geometry = {array.header->elementBytes, array.geometry().bounds}};
   const std::vector<int64_t> grid = chooseGrid(array.axes, size());
   result.parts.assign(size(), result.geometry.bounds);
-  for (int owner = 0; owner < size(); ++owner) {
-    int64_t place = owner;
-    for (size_t axis = 0; axis < grid.size(); ++axis) {
-      clipToBlock(result.parts[owner], array, array.axes[axis], place % grid[axis], grid[axis]);
-      place /= grid[axis];
-    }
+  int64_t ranksBefore = 1;
+  auto table = tables.begin();
+  for (const NarabiAxis& words : array.axes) {
+    const auto d = static_cast<size_t>(std::max<int64_t>(words.dimension, 0));
+    const Axis& axis =
+        result.axes.emplace_back(words, array.dimensions[d].lower, grid[result.axes.size()],
+                                 words.format > NarabiCyclic && table != tables.end() ? &*table++ : nullptr);
+    const std::vector<Span> shares = axis.shareOut(result.geometry.bounds[d]);
+    for (int owner = 0; owner < size(); ++owner)
+      result.parts[owner][d] = result.parts[owner][d].meet(shares[owner / ranksBefore % axis.places]);
+    ranksBefore *= axis.places;
   }
   return result;
+}
+
+uint64_t digestOfSpelling(const ArrayWords& array, std::span<const Table> tables) {
+  std::vector<int64_t> spelling{array.header->elementBytes};
+  for (const NarabiDimension& dimension : array.dimensions)
+    spelling.insert(spelling.end(), {dimension.lower, dimension.upper});
+  uint64_t digest = digestOf(array.axes.data(), array.axes.size_bytes(), digestOf(spelling));
+  for (const Table& table : tables)
+    digest = digestOf(table, digest);
+  return digest;
 }
 
 } // namespace
@@ -46,22 +46,35 @@ int64_t newIdentity() {
 }
 
 int Ownership::ownerOf(const Box& element) const {
-  const auto owned = std::ranges::find_if(parts, [&](const Box& part) { return part.contains(element); });
-  return static_cast<int>(owned - parts.begin());
+  int64_t owner = 0;
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis)
+    owner = owner * axis->places + axis->placeOf(axis->dimension < 0 ? 0 : element[axis->dimension].first);
+  return static_cast<int>(owner);
 }
 
-std::shared_ptr<const Ownership> ownershipOf(const ArrayWords& array) {
-  constexpr size_t MostKept = 256;
-  static auto& bySpelling = *new std::map<std::vector<int64_t>, std::shared_ptr<const Ownership>>;
+Ownership::Stretch Ownership::stretchFrom(int64_t element) const {
+  const Box place = geometry.elementAt(element);
+  const int owner = ownerOf(place);
+  int64_t stride = 1;
+  for (size_t d = 0; d < place.rank(); stride *= geometry.bounds[d++].count()) {
+    const Span around = parts[owner][d].stretchAround(place[d].first);
+    if (around.count() < geometry.bounds[d].count())
+      return {owner, element - element % stride + (around.last - place[d].first + 1) * stride - 1};
+  }
+  return {owner, stride - 1};
+}
 
-  std::vector<int64_t> spelling(&array.header->elementBytes,
-                                reinterpret_cast<const int64_t*>(array.axes.data() + array.axes.size()));
-  spelling[&array.header->lifetime - &array.header->elementBytes] = 0;
-  if (const auto known = bySpelling.find(spelling); known != bySpelling.end())
+std::shared_ptr<const Ownership> ownershipOf(const ArrayWords& array, std::span<const Table> tables) {
+  using Kept = std::map<uint64_t, std::shared_ptr<const Ownership>>;
+  static auto& regular = *new Kept;
+  static auto& tabled = *new Kept; // These are as large as their arrays.
+  Kept& kept = tables.empty() ? regular : tabled;
+  const uint64_t digest = digestOfSpelling(array, tables);
+  if (const auto known = kept.find(digest); known != kept.end())
     return known->second;
-  if (bySpelling.size() == MostKept)
-    bySpelling.clear();
-  return bySpelling[std::move(spelling)] = std::make_shared<Ownership>(workOutOwnership(array));
+  if (kept.size() == (tables.empty() ? 256 : 8))
+    kept.clear();
+  return kept[digest] = std::make_shared<Ownership>(workOutOwnership(array, tables, digest));
 }
 
 } // namespace narabi::cluster

@@ -6,10 +6,11 @@
 namespace narabi::cluster {
 namespace {
 
-/// Equally spaced runs.
+/// Runs that are equally spaced, or listed.
 struct Row {
   char* first;
   int64_t runBytes, count, strideBytes;
+  const int64_t* offsets = nullptr;
 };
 
 /// The longest row that starts `from` bytes into the patch and holds at most `bytes`.
@@ -17,19 +18,22 @@ Row rowAt(const Patch& patch, char* start, int64_t from, int64_t bytes) {
   if (patch.levels.empty())
     return {start + from, bytes, 1, 0};
   const Patch::Level& inner = patch.levels.front();
-  if (bytes == patch.bytes && patch.levels.size() == 1)
+  if (bytes == patch.bytes && patch.levels.size() == 1 && !inner.offsets)
     return {start, patch.runBytes, inner.count, inner.strideBytes};
 
   int64_t run = from / patch.runBytes;
   const int64_t intoRun = from % patch.runBytes;
-  const int64_t runsLeft = inner.count - run % inner.count;
+  const int64_t intoRow = run % inner.count;
   for (const Patch::Level& level : patch.levels) {
-    start += run % level.count * level.strideBytes;
+    start += level.offsetOf(run % level.count);
     run /= level.count;
   }
   if (intoRun != 0 || bytes < patch.runBytes)
     return {start + intoRun, std::min(bytes, patch.runBytes - intoRun), 1, 0};
-  return {start, patch.runBytes, std::min(runsLeft, bytes / patch.runBytes), inner.strideBytes};
+  const int64_t count = std::min(inner.count - intoRow, bytes / patch.runBytes);
+  if (inner.offsets)
+    return {start - inner.offsetOf(intoRow), patch.runBytes, count, 0, inner.offsets->data() + intoRow};
+  return {start, patch.runBytes, count, inner.strideBytes};
 }
 
 /// Calls visit(place, done, runBytes) for each run, where `done` counts the bytes visited before it.
@@ -38,6 +42,11 @@ void forEachRun(const Patch& patch, char* const* arrays, int64_t from, int64_t b
   for (int64_t done = 0; done < bytes;) {
     const Row row = rowAt(patch, arrays[patch.array] + patch.offset, from + done, bytes - done);
     const auto visitRow = [row, done, visit](int64_t runBytes) __attribute__((always_inline)) {
+      if (row.offsets) {
+        for (int64_t i = 0; i < row.count; ++i)
+          visit(row.first + row.offsets[i], done + i * runBytes, runBytes);
+        return;
+      }
 #pragma GCC unroll 4
       for (int64_t i = 0; i < row.count; ++i)
         visit(row.first + i * row.strideBytes, done + i * runBytes, runBytes);
@@ -53,28 +62,15 @@ void forEachRun(const Patch& patch, char* const* arrays, int64_t from, int64_t b
   }
 }
 
-/// Calls visit with the zero of the type that is added. That of reals is negative, since -0 + 0 is 0.
-template <class Visit> void withZeroOf(Merge addition, Visit visit) {
-  switch (addition) {
-  case Merge::AddInteger1: return visit(uint8_t{});
-  case Merge::AddInteger2: return visit(uint16_t{});
-  case Merge::AddInteger4: return visit(uint32_t{});
-  case Merge::AddInteger8: return visit(uint64_t{});
-  case Merge::AddInteger16: return visit(__uint128_t{});
-  case Merge::AddReal4: return visit(-0.0F);
-  case Merge::AddReal8: return visit(-0.0);
-  case Merge::Replace: return;
-  }
-}
-
 // Arrays in COMMON need not be aligned, hence the copies.
-template <class Number> void addRun(char* sums, const char* terms, int64_t bytes) {
+template <class Number, class Combine>
+void combineRun(char* totals, const char* terms, int64_t bytes, Combine combine) {
   for (int64_t at = 0; at < bytes; at += sizeof(Number)) {
-    Number sum, term;
-    std::memcpy(&sum, sums + at, sizeof sum);
+    Number total, term;
+    std::memcpy(&total, totals + at, sizeof total);
     std::memcpy(&term, terms + at, sizeof term);
-    sum += term;
-    std::memcpy(sums + at, &sum, sizeof sum);
+    total = static_cast<Number>(combine(total, term));
+    std::memcpy(totals + at, &total, sizeof total);
   }
 }
 
@@ -86,10 +82,17 @@ void Patch::repeat(int64_t count, int64_t strideBytes) {
   bytes *= count;
   if (levels.empty() && strideBytes == runBytes)
     runBytes *= count;
-  else if (!levels.empty() && strideBytes == levels.back().count * levels.back().strideBytes)
+  else if (!levels.empty() && !levels.back().offsets &&
+           strideBytes == levels.back().count * levels.back().strideBytes)
     levels.back().count *= count;
   else
     levels.push_back({count, strideBytes});
+}
+
+void Patch::repeatAt(std::vector<int64_t> offsets) {
+  bytes *= std::ssize(offsets);
+  levels.push_back(
+      {std::ssize(offsets), 0, std::make_shared<const std::vector<int64_t>>(std::move(offsets))});
 }
 
 void pack(const Patch& patch, char* const* arrays, int64_t from, int64_t bytes, char* buffer) {
@@ -106,18 +109,18 @@ void unpack(const Patch& patch, char* const* arrays, int64_t from, int64_t bytes
     });
     return;
   }
-  withZeroOf(merge, [&]<class Number>(Number) {
-    forEachRun(patch, arrays, from, bytes, [buffer](char* place, int64_t done, int64_t runBytes) {
-      addRun<Number>(place, buffer + done, runBytes);
+  withFold(merge, [&]<class Number>(Number, auto combine) {
+    forEachRun(patch, arrays, from, bytes, [=](char* place, int64_t done, int64_t runBytes) {
+      combineRun<Number>(place, buffer + done, runBytes, combine);
     });
   });
 }
 
-void fillWithZero(const Patch& patch, char* const* arrays, Merge addition) {
-  withZeroOf(addition, [&](auto zero) {
-    forEachRun(patch, arrays, 0, patch.bytes, [zero](char* place, int64_t, int64_t runBytes) {
-      for (int64_t at = 0; at < runBytes; at += sizeof zero)
-        std::memcpy(place + at, &zero, sizeof zero);
+void fillWithIdentity(const Patch& patch, char* const* arrays, Merge merge) {
+  withFold(merge, [&](auto identity, auto) {
+    forEachRun(patch, arrays, 0, patch.bytes, [identity](char* place, int64_t, int64_t runBytes) {
+      for (int64_t at = 0; at < runBytes; at += sizeof identity)
+        std::memcpy(place + at, &identity, sizeof identity);
     });
   });
 }

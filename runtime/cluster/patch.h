@@ -1,27 +1,21 @@
 // Block-stride runs of memory, and the loops that pack and unpack them.
 #pragma once
 
+#include "merge.h"
+
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace narabi::cluster {
-
-/// How arriving values meet those in memory.
-enum class Merge {
-  Replace,
-  AddInteger1,
-  AddInteger2,
-  AddInteger4,
-  AddInteger8,
-  AddInteger16,
-  AddReal4,
-  AddReal8
-};
 
 /// `runBytes` at `offset` from the start of an array, repeated at each level in turn.
 struct Patch {
   struct Level {
     int64_t count, strideBytes;
+    std::shared_ptr<const std::vector<int64_t>> offsets = nullptr; ///< If set, these replace the stride.
+
+    int64_t offsetOf(int64_t index) const { return offsets ? (*offsets)[index] : index * strideBytes; }
   };
 
   int array = 0; ///< An index into the addresses that are supplied when the patch is used.
@@ -35,6 +29,7 @@ struct Patch {
 
   /// Repeats all that the patch holds so far.
   void repeat(int64_t count, int64_t strideBytes);
+  void repeatAt(std::vector<int64_t> offsets);
 };
 
 // These take `bytes` of the patch's packed form, starting `from` bytes into it.
@@ -42,7 +37,7 @@ void pack(const Patch& patch, char* const* arrays, int64_t from, int64_t bytes, 
 void unpack(const Patch& patch, char* const* arrays, int64_t from, int64_t bytes, const char* buffer,
             Merge merge = Merge::Replace);
 
-/// Fills a patch with the value whose addition changes nothing.
-void fillWithZero(const Patch& patch, char* const* arrays, Merge addition);
+/// Fills a patch with the value that changes nothing when it is merged.
+void fillWithIdentity(const Patch& patch, char* const* arrays, Merge merge);
 
 } // namespace narabi::cluster

@@ -83,13 +83,13 @@ private:
   /// Finds the owner at an offset, and how many elements, `step` apart, are surely its own from there on.
   int64_t stay(int64_t offset, int64_t step) {
     const Box element = owners.geometry.elementAt((origin + offset) / elementBytes);
-    if (!owners.parts[owner].contains(element))
-      owner = owners.ownerOf(element);
+    owner = owners.ownerOf(element);
     const Box& part = owners.parts[owner];
     const Box move = owners.geometry.elementAt(std::abs(step));
     int64_t steps = Unbounded / elementBytes;
     for (size_t d = 0; d < part.rank(); ++d) {
-      const int64_t room = step > 0 ? part[d].last - element[d].first : element[d].first - part[d].first;
+      const Span around = part[d].stretchAround(element[d].first);
+      const int64_t room = step > 0 ? around.last - element[d].first : element[d].first - around.first;
       if (move[d].first != 0)
         steps = std::min(steps, room / move[d].first);
     }

@@ -93,12 +93,14 @@ private:
 
 void planStrips(const Nest& nest, Plan& plan) {
   const bool flows = std::ranges::any_of(nest.arrays, [](const NestArray& array) {
-    return array.isWritten() && std::ranges::any_of(array.accesses, readsNew);
+    return array.isWritten && std::ranges::any_of(array.accesses, readsNew);
   });
   if (flows && nest.active.size() > 1)
     Pipeline(nest, plan).build();
-  else
+  if (std::ranges::all_of(plan.handovers, &Schedule::empty)) {
+    plan.handovers.clear();
     plan.strips = {*nest.iterations[rank()]};
+  }
 }
 
 void planWavefront(const Nest& nest, Plan& plan) {

@@ -10,14 +10,6 @@
 namespace narabi::cluster {
 namespace {
 
-Merge additionFor(NarabiMode mode, int64_t elementBytes) {
-  if (mode != NarabiAddInteger)
-    return mode == NarabiAddReal4 ? Merge::AddReal4 : Merge::AddReal8;
-  constexpr std::array BySize{Merge::AddInteger1, Merge::AddInteger2, Merge::AddInteger4, Merge::AddInteger8,
-                              Merge::AddInteger16};
-  return BySize[std::countr_zero(static_cast<uint64_t>(elementBytes) | 16)];
-}
-
 /// Shares out the adding of an array that has no owners. A short vector goes to few ranks, to save messages.
 Boxes addersOf(const Box& sums, int64_t elementBytes) {
   constexpr int64_t LeastBytes = 4096;
@@ -38,9 +30,9 @@ public:
     // Each end of a pair must have one record of an array's copies, under however many names it comes.
     const Spread before = array.known.sameAs < 0 ? array.known.state : fetched[array.known.sameAs];
     fetched.push_back(before);
-    if (array.geometry.bytes() == 0 || array.accesses.empty())
+    if (array.geometry.bytes() == 0 || (array.accesses.empty() && !array.isWritten))
       return;
-    const bool written = array.isWritten();
+    const bool written = array.isWritten;
     if (before.owners) {
       fetched.back() = fetch(index, before, written && array.mapping != before.owners);
       if (!written && fetched.back().identity() != before.identity())
@@ -50,7 +42,9 @@ public:
       return;
     if (before.owners || array.mapping)
       plan.outcomes.push_back({index, true, {array.mapping}});
-    if (array.accesses.front().adds())
+    if (array.accesses.empty())
+      return;
+    if (array.accesses.front().combines())
       deliverSums(index);
     else if (array.mapping)
       deliver(stores, index, array.mapping->parts);
@@ -97,7 +91,7 @@ private:
   Boxes leftBy(int writer, const NestArray& array) const {
     Boxes boxes;
     for (const Access& access : array.accesses)
-      if (nest.iterations[writer] && (access.stores() || access.adds()) &&
+      if (nest.iterations[writer] && (access.stores() || access.combines()) &&
           (access.mode != NarabiUpdateInTurn || nest.turnsAround(writer, array).second < 0))
         boxes.push_back(array.touched(access, *nest.iterations[writer]));
     return boxes;
@@ -135,7 +129,7 @@ private:
 
   void deliverSums(int index) {
     const NestArray& array = nest.arrays[index];
-    const Merge addition = additionFor(array.accesses.front().mode, array.geometry.elementBytes);
+    const Merge addition = array.accesses.front().merge;
     const Boxes parts =
         array.mapping ? array.mapping->parts : addersOf(aroundSums(array), array.geometry.elementBytes);
     sums[addition].merge = addition;
@@ -195,12 +189,16 @@ Plan planNest(const Nest& nest) {
   planner.finish();
 
   plan.active = nest.active;
+  plan.noted = nest.noted;
+  plan.homeDigest = nest.homeDigest;
   if (!nest.active.empty())
     planWavefront(nest, plan);
   if (const auto self = std::ranges::find(plan.active, rank()); self != plan.active.end()) {
     plan.place = self - plan.active.begin();
     planStrips(nest, plan);
     planOverlap(nest, plan);
+    if (plan.strips.front().hasGaps())
+      plan.pieces = Pieces(plan.strips.front(), nest.partitions);
   }
   return plan;
 }

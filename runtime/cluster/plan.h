@@ -3,6 +3,7 @@
 
 #include "fetch.h"
 #include "nest.h"
+#include "strips.h"
 
 namespace narabi::cluster {
 
@@ -13,7 +14,7 @@ struct Plan {
     bool written;
     Spread state;
   };
-  /// Where partial sums start from zero.
+  /// Where partial results start from the identity.
   struct Zeroing {
     Patch patch;
     Merge addition;
@@ -23,7 +24,8 @@ struct Plan {
   Schedule fetch;
   std::vector<Zeroing> zeroings;
   std::vector<Outcome> outcomes;
-  Boxes strips;          ///< This rank's iterations.
+  Boxes strips;                 ///< This rank's iterations.
+  std::optional<Pieces> pieces; ///< If there are gaps in those, what is run in their place.
   bool overlaps = false; ///< The first strip needs nothing of `fetch`, and runs while that is under way.
   /// In a pipeline, one before each strip and one after the last. Otherwise none.
   std::vector<Schedule> handovers;
@@ -32,6 +34,16 @@ struct Plan {
   std::vector<int> active;            ///< The ranks with iterations, in the order of their first.
   int64_t place = -1;                 ///< This rank's among those, or -1.
   int upstream = -1, downstream = -1; ///< Its neighbours among all ranks, as a wavefront reaches them, or -1.
+
+  // For the inspector, as in Nest.
+  std::vector<NotedAccess> noted;
+  uint64_t homeDigest = 0;
+
+  int64_t stripCount() const { return pieces ? pieces->count() : std::ssize(strips); }
+  /// As narabi_next_strip.
+  void giveStrip(int64_t strip, int64_t* ranges) const {
+    pieces ? pieces->give(strip, ranges) : giveBox(strips[strip], ranges);
+  }
 };
 
 Plan planNest(const Nest& nest);

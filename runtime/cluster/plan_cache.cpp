@@ -1,5 +1,9 @@
 #include "plan_cache.h"
 
+#include "digest.h"
+#include "remarks.h"
+#include "savings.h"
+
 namespace narabi::cluster {
 
 ArrayWords BoundPlan::wordsOf(const Array& array) const {
@@ -84,26 +88,36 @@ void BoundPlan::applyOutcomes() {
   }
 }
 
-BoundPlan& PlanCache::find(const int64_t* request) {
+BoundPlan& PlanCache::find(const int64_t* request, const std::shared_ptr<const Variant>& variant) {
   const int64_t* header = request;
   Site& site = sites[take<NarabiNest>(header).front().site];
+  static const bool reuses = uses(Saving::Reuse);
+  if (!reuses)
+    site = {};
   for (BoundPlan& bound : site.recent)
-    if (bound.fits(request))
+    if (bound.variant == variant && bound.fits(request))
       return bound;
 
   BoundPlan& bound = site.recent[site.bindings++ % site.recent.size()];
   bound.bind(request);
+  bound.variant = variant;
   bound.sharedPlan = planFor(bound, site.plans);
   return bound;
 }
 
-std::shared_ptr<const Plan> PlanCache::planFor(const BoundPlan& bound, std::vector<Kept>& plans) {
+std::shared_ptr<const Plan> PlanCache::planFor(BoundPlan& bound, std::vector<Kept>& plans) {
   key = bound.request;
   for (const BoundPlan::Array& array : bound.arrays)
-    key[array.word] = array.state;
+    key[array.word] = 0;
   const std::vector<Known> known = bound.known();
   for (const Known& array : known)
     key.insert(key.end(), {array.offset, array.sameAs});
+  bound.requestDigest = digestOf(key);
+  for (const BoundPlan::Array& array : bound.arrays) {
+    const auto assigned = assignedMapping(bound.request[array.word]);
+    key.insert(key.end(), {array.state, assigned ? assigned->identity : 0});
+  }
+  key.push_back(bound.variant ? bound.variant->identity : 0);
 
   auto kept = std::ranges::find(plans, key, &Kept::key);
   if (kept == plans.end()) {
@@ -112,9 +126,10 @@ std::shared_ptr<const Plan> PlanCache::planFor(const BoundPlan& bound, std::vect
     kept = plans.size() < MostForSite ? plans.emplace(plans.end())
                                       : std::ranges::min_element(plans, {}, &Kept::lastUse);
     kept->key = key;
-    kept->plan = std::make_shared<const Plan>(planNest(Nest(bound.request.data(), known)));
+    kept->plan =
+        std::make_shared<const Plan>(planNest(Nest(bound.request.data(), known, bound.variant.get())));
   }
-  kept->lastUse = ++uses;
+  kept->lastUse = ++lookups;
   return kept->plan;
 }
 

@@ -17,6 +17,15 @@ public:
   /// Gives the arrays the states that they have after the nest.
   void applyOutcomes();
 
+  /// The entry of one of the request's arrays, or null.
+  const SpreadArray* entryOf(int array) const { return arrays[array].entry; }
+
+  const std::vector<int64_t>& words() const { return request; }
+  /// Of the request, apart from addresses.
+  uint64_t digest() const { return requestDigest; }
+
+  Nest decoded() const { return {request.data(), known(), variant.get()}; }
+
 private:
   friend class PlanCache;
 
@@ -36,6 +45,8 @@ private:
   std::vector<Array> arrays;
   std::vector<char*> firstElements;
   int64_t registryVersion = -1;
+  uint64_t requestDigest = 0;
+  std::shared_ptr<const Variant> variant;
   std::shared_ptr<const Plan> sharedPlan;
 };
 
@@ -43,7 +54,7 @@ private:
 class PlanCache {
 public:
   /// The result lasts until the next call.
-  BoundPlan& find(const int64_t* request);
+  BoundPlan& find(const int64_t* request, const std::shared_ptr<const Variant>& variant = nullptr);
 
 private:
   struct Kept {
@@ -57,11 +68,11 @@ private:
     std::vector<Kept> plans;
   };
 
-  std::shared_ptr<const Plan> planFor(const BoundPlan& bound, std::vector<Kept>& plans);
+  std::shared_ptr<const Plan> planFor(BoundPlan& bound, std::vector<Kept>& plans);
 
   std::unordered_map<int64_t, Site> sites;
   std::vector<int64_t> key;
-  int64_t uses = 0;
+  int64_t lookups = 0;
 };
 
 } // namespace narabi::cluster

@@ -1,6 +1,8 @@
 #include "registry.h"
 
 #include "address_filter.h"
+#include "remarks.h"
+#include "section.h"
 #include "world.h"
 
 #include <mutex>
@@ -15,7 +17,7 @@ struct Registry {
   /// Held to add or end an entry, and by other threads to look. It is recursive because ending an entry frees
   /// memory, which in a static link comes back here.
   std::recursive_mutex lock;
-  std::vector<bool> frames; ///< Whether each open frame has spread an array that ends with it.
+  std::vector<bool> frames; ///< Whether each open frame has anything that ends with it.
 };
 
 /// It is never destroyed, since memory is freed until the very end.
@@ -38,7 +40,7 @@ void advisePages(const SpreadArray& array) {
   };
   advise(array.address, array.bytes, sysconf(_SC_PAGESIZE), MADV_NOHUGEPAGE);
   const Box& part = array.owners().parts[rank()];
-  if (part.empty())
+  if (part.empty() || part.hasGaps())
     return;
   // Each run splits the system's record of the mapping, of which a process may have only so many.
   constexpr int64_t MostRuns = 32;
@@ -51,6 +53,8 @@ void advisePages(const SpreadArray& array) {
 } // namespace
 
 SpreadArray* findSpread(int64_t address, int64_t bytes) {
+  if (localDepth() > 0)
+    return nullptr;
   auto& arrays = registry().arrays;
   const auto after = arrays.lower_bound(address);
   if (after != arrays.begin() && (after == arrays.end() || after->first != address))
@@ -60,25 +64,31 @@ SpreadArray* findSpread(int64_t address, int64_t bytes) {
 }
 
 SpreadArray* claim(const ArrayWords& array) {
-  const int64_t bytes = array.bytes();
   // An empty array may share its address with a neighbour on some ranks only.
-  if (bytes == 0)
+  if (array.bytes() == 0)
     return nullptr;
-  while (SpreadArray* found = findSpread(array.header->address, bytes)) {
-    if (array.isSectionOf(found->owners().geometry, array.header->address - found->address))
+  const Span addresses = array.addresses();
+  while (SpreadArray* found = findSpread(addresses.first, addresses.count())) {
+    if (Section::find(array, found->owners().geometry, array.header->address - found->address))
       return found;
     makeWhole(*found);
   }
   return nullptr;
 }
 
+size_t frameFor(const ArrayWords& array) {
+  auto& frames = registry().frames;
+  if (array.header->lifetime == NarabiLasting || frames.empty())
+    return 0;
+  frames.back() = true;
+  return frames.size();
+}
+
 void addSpread(const ArrayWords& array, const Spread& state) {
   auto& [arrays, lock, frames] = registry();
   const int64_t address = array.header->address;
   const auto lifetime = static_cast<NarabiLifetime>(array.header->lifetime);
-  const size_t frame = lifetime == NarabiLasting ? 0 : frames.size();
-  if (frame != 0)
-    frames.back() = true;
+  const size_t frame = frameFor(array);
 
   const std::scoped_lock guard(lock);
   const auto [entry, isNew] = arrays.insert_or_assign(
@@ -108,6 +118,7 @@ void forget(SpreadArray& array) {
 
 bool forgetFreed(const void* address) {
   const auto start = reinterpret_cast<int64_t>(address);
+  forgetRemarks(start);
   if (!starts.mayHold(start))
     return false;
   const std::scoped_lock guard(registry().lock);
@@ -132,6 +143,7 @@ void leaveFrame() {
     std::ranges::sort(ending, {}, &SpreadArray::order);
     for (SpreadArray* array : ending)
       array->lifetime == NarabiBorrowed ? makeWhole(*array) : forget(*array);
+    endRemarksOf(frames.size());
   }
   frames.pop_back();
 }

@@ -30,8 +30,9 @@ struct SpreadArray {
   FetchedElements elements; ///< Since the last shared write.
 
   NarabiLifetime lifetime;
-  size_t frame;  ///< Counted from 1, or 0 if it outlives all frames.
-  int64_t order; ///< Sorts arrays in the same way on all ranks, as addresses do not.
+  size_t frame;                     ///< Counted from 1, or 0 if it outlives all frames.
+  int64_t order;                    ///< Sorts arrays in the same way on all ranks, as addresses do not.
+  int64_t contents = newIdentity(); ///< Changes with each shared write.
 
   const Ownership& owners() const { return *state.owners; }
 
@@ -39,6 +40,7 @@ struct SpreadArray {
   void changeTo(const Spread& written) {
     state = written;
     elements.clear();
+    contents = newIdentity();
   }
 };
 
@@ -48,7 +50,7 @@ inline int64_t currentRegistryVersion() {
   return registryChanges.load(std::memory_order_relaxed);
 }
 
-/// The first spread array that overlaps the bytes, or null.
+/// The first spread array that overlaps the bytes, or null. Local code sees none.
 SpreadArray* findSpread(int64_t address, int64_t bytes = 1);
 /// The entry of this array, or of one that it is a section of, or null. Any other view of its storage is made
 /// whole.
@@ -62,6 +64,9 @@ void forget(SpreadArray& array);
 /// Ends the entry that starts at an address, and says whether there was one. Any thread may call this, at any
 /// time.
 bool forgetFreed(const void* address);
+
+/// The frame with which anything said of the array ends, or 0 for none.
+size_t frameFor(const ArrayWords& array);
 
 void enterFrame();
 void leaveFrame();

@@ -43,33 +43,43 @@ struct ArrayWords {
   size_t rank() const { return std::max<size_t>(dimensions.size(), 1); }
   int64_t extent(size_t d) const { return dimensions.empty() ? 1 : extentOf(dimensions[d]); }
 
+  /// The bytes from one element to the next along a dimension.
+  int64_t stride(size_t d) const {
+    if (!dimensions.empty() && dimensions[d].strideBytes != 0)
+      return dimensions[d].strideBytes;
+    return d == 0 ? header->elementBytes : stride(d - 1) * extent(d - 1);
+  }
+
+  bool isContiguous() const {
+    int64_t expected = header->elementBytes;
+    for (size_t d = 0; d < rank(); expected *= extent(d++))
+      if (extent(d) > 1 && stride(d) != expected)
+        return false;
+    return true;
+  }
+
+  /// From the lowest byte to the highest.
+  Span addresses() const {
+    Span all{header->address, header->address + header->elementBytes - 1};
+    for (size_t d = 0; d < rank(); ++d)
+      (stride(d) < 0 ? all.first : all.last) += (extent(d) - 1) * stride(d);
+    return all;
+  }
+
   Geometry geometry() const {
     Geometry result{header->elementBytes, Box(rank())};
     for (size_t d = 0; d < rank(); ++d)
       result.bounds[d].last = extent(d) - 1;
+    for (size_t d = 0; d < rank() && !isContiguous(); ++d)
+      result.strides.push_back(stride(d));
     return result;
-  }
-
-  /// Whether, `offset` bytes into an array, it is all of that, or a section that is whole in all but its last
-  /// dimension.
-  bool isSectionOf(const Geometry& geometry, int64_t offset) const {
-    if (geometry.elementBytes != header->elementBytes || offset < 0 || offset + bytes() > geometry.bytes() ||
-        offset % header->elementBytes != 0 || geometry.bounds.rank() < rank())
-      return false;
-    const Box corner = geometry.elementAt(offset / header->elementBytes);
-    bool fits = true;
-    for (size_t d = 0; d < rank(); ++d) {
-      const int64_t spare = geometry.bounds[d].count() - corner[d].first - extent(d);
-      fits = fits && (d + 1 == rank() ? spare >= 0 : spare == 0 && corner[d].first == 0);
-    }
-    return fits;
   }
 
   bool has(const Geometry& geometry) const {
     bool same = geometry.elementBytes == header->elementBytes && geometry.bounds.rank() == rank();
     for (size_t d = 0; same && d < rank(); ++d)
       same = geometry.bounds[d].last == extent(d) - 1;
-    return same;
+    return same && isContiguous();
   }
 };
 

@@ -1,9 +1,13 @@
 // The entry points for loop nests, which find a plan and replay it.
-
 #include "shared_loops.h"
 
-#include "plan_cache.h"
+#include "inspector.h"
+#include "lone_nest.h"
 #include "world.h"
+
+#include <cinttypes>
+#include <cstdio>
+#include <cstring>
 
 namespace narabi::cluster {
 namespace {
@@ -17,19 +21,19 @@ public:
       launch(found.plan().fetch, found.addresses());
     else
       execute(found.plan().fetch, found.addresses());
-    if (everywhere)
-      return 1;
-    bound = &found;
-    plan = &found.plan();
-    strip = handedOver = 0;
-    for (const auto& [patch, addition] : plan->zeroings)
-      fillWithZero(patch, found.addresses(), addition);
-    return std::ssize(plan->strips);
+    return everywhere ? 1 : start(found, nullptr);
   }
 
-  const Box& nextStrip() {
+  int64_t startInspected() {
+    inspector.plan().applyOutcomes();
+    return start(inspector.plan(), inspector.pattern());
+  }
+
+  void nextStrip(int64_t* ranges) {
+    if (inspector.isNoting())
+      return inspector.nextStrip(ranges);
     handOver();
-    return plan->strips[strip++];
+    plan->giveStrip(strip++, ranges);
   }
 
   void handOver() {
@@ -45,27 +49,40 @@ public:
     handOver();
     for (const Schedule& delivery : plan->deliveries)
       execute(delivery, bound->addresses());
+    if (pattern)
+      pattern->executor.deliver(*bound);
   }
 
-  const Plan& latest() const { return *plan; }
+  const Plan& latest() const { return size() > 1 ? *plan : lonePlan; }
+
+  Inspector inspector{sharedPlans};
 
 private:
+  int64_t start(const BoundPlan& found, KeptPattern* itsPattern) {
+    bound = &found;
+    plan = &found.plan();
+    pattern = itsPattern;
+    strip = handedOver = 0;
+    for (const auto& [patch, merge] : plan->zeroings)
+      fillWithIdentity(patch, found.addresses(), merge);
+    if (pattern)
+      pattern->executor.prepare(*pattern, found);
+    return plan->stripCount();
+  }
+
   /// Apart, so that a nest that runs everywhere does not displace the latest plan.
   PlanCache sharedPlans, everywherePlans;
   const Plan lonePlan{.active = {0}, .place = 0}; ///< A single rank makes no other.
   const BoundPlan* bound = nullptr;
   const Plan* plan = &lonePlan;
-  size_t strip = 0, handedOver = 0;
+  KeptPattern* pattern = nullptr;
+  int64_t strip = 0, handedOver = 0;
 };
 
 SharedNest& shared() {
   static auto* const nest = new SharedNest;
   return *nest;
 }
-
-// A single rank keeps all arrays whole, and needs only the loop's bounds.
-std::array<NarabiPartition, NarabiMaxAxes> lonePartitions;
-int64_t lonePartitionCount;
 
 } // namespace
 
@@ -74,7 +91,8 @@ const Plan& latestPlan() {
 }
 
 void finishStrips() {
-  shared().handOver();
+  if (size() > 1)
+    shared().handOver();
 }
 
 } // namespace narabi::cluster
@@ -83,33 +101,48 @@ using namespace narabi::cluster;
 
 void narabi_begin_nest(const int64_t* request, int64_t* strips) {
   const int64_t* words = request;
-  const NarabiNest& header = take<NarabiNest>(words).front();
-  if (size() > 1) {
-    *strips = shared().begin(request, header.running == NarabiEverywhere);
-    return;
-  }
   *strips = 1;
-  if (header.running != NarabiEverywhere) {
-    lonePartitionCount = header.partitions;
-    std::ranges::copy(take<NarabiPartition>(words, header.partitions), lonePartitions.begin());
-  }
+  if (size() > 1)
+    *strips = shared().begin(request, take<NarabiNest>(words).front().running == NarabiEverywhere);
+  else
+    lone::begin(request);
 }
 
 void narabi_next_strip(int64_t* ranges) {
-  const auto give = [&](int64_t least, int64_t greatest) {
-    *ranges++ = least;
-    *ranges++ = greatest;
-  };
-  if (size() > 1) {
-    for (const Span& range : shared().nextStrip())
-      give(range.first, range.last);
-  } else {
-    for (const NarabiPartition& partition : std::span(lonePartitions).first(lonePartitionCount))
-      give(partition.least, partition.greatest);
-  }
+  size() > 1 ? shared().nextStrip(ranges) : lone::nextStrip(ranges);
 }
 
 void narabi_end_nest() {
   if (size() > 1)
     shared().end();
+}
+
+void narabi_begin_inspected_nest(const int64_t* request, const int64_t* steering) {
+  size() > 1 ? shared().inspector.begin(request, steering) : lone::beginInspected(request);
+}
+
+void narabi_next_stage(int64_t* stage, int64_t* strips, int64_t* own) {
+  *strips = 1;
+  *stage = size() > 1 ? shared().inspector.nextStage(strips, own) : lone::nextStage(own);
+  if (*stage == 0 && size() > 1)
+    *strips = shared().startInspected();
+}
+
+void narabi_note(const int64_t* access, const int64_t* count, const int64_t* elements) {
+  if (size() > 1)
+    shared().inspector.note(*access, {elements, static_cast<size_t>(*count)});
+}
+
+void narabi_refuse_subscript(const int64_t* words) {
+  struct Fault {
+    int64_t line, dimension, subscript, lower, upper;
+  };
+  const Fault& fault = take<Fault>(words).front();
+  const char* const array = reinterpret_cast<const char*>(words);
+  std::fprintf(stderr,
+               "%s:%" PRId64 ": error: subscript %" PRId64 " of '%s' is %" PRId64
+               ", outside its bounds %" PRId64 ":%" PRId64 "\n",
+               array + std::strlen(array) + 1, fault.line, fault.dimension, array, fault.subscript,
+               fault.lower, fault.upper);
+  std::exit(2);
 }

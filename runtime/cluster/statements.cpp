@@ -1,5 +1,6 @@
 // The entry points for statements that every rank runs.
 
+#include "mappings.h"
 #include "registry.h"
 #include "world.h"
 
@@ -36,8 +37,16 @@ void narabi_make_whole(const int64_t* array) {
 
 void narabi_spread(const int64_t* array) {
   const ArrayWords words(array);
-  if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words))
-    addSpread(words, {ownershipOf(words)});
+  if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words) && words.isContiguous())
+    addSpread(words, {mappingOf(words, nullptr)});
+}
+
+void narabi_begin_local() {
+  beginLocal();
+}
+
+void narabi_end_local() {
+  endLocal();
 }
 
 int64_t narabi_address(const void* place) {

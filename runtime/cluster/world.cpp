@@ -2,6 +2,7 @@
 
 #include "environment.h"
 #include "schedule.h"
+#include "stored_plan.h"
 #include "transport.h"
 
 #include <bit>
@@ -15,6 +16,7 @@ namespace {
 int ownRank = 0;
 int rankCount = 0; ///< 0 until the job is joined.
 bool finished = false;
+int openLocals = 0;
 
 /// Describes contiguous bytes for one peer, in storage that the next call reuses.
 void describe(Messages& messages, int peer, size_t offset, size_t bytes) {
@@ -41,9 +43,13 @@ bool beginCollective(size_t bytes) {
 
 void reportTraffic() {
   const Traffic sum = sumOverRanks(traffic);
-  if (ownRank == 0 && countInEnvironment("NARABI_MESSAGES"))
-    std::fprintf(stderr, "narabi: %" PRId64 " messages, %" PRId64 " bytes, %" PRId64 " collectives\n",
-                 sum.messages, sum.bytes, sum.collectives);
+  if (ownRank != 0 || countInEnvironment("NARABI_MESSAGES") == 0)
+    return;
+  if (inspections.made + inspections.fromPlan > 0)
+    std::fprintf(stderr, "narabi: %" PRId64 " inspections, %" PRId64 " patterns from the plan\n",
+                 inspections.made, inspections.fromPlan);
+  std::fprintf(stderr, "narabi: %" PRId64 " messages, %" PRId64 " bytes, %" PRId64 " collectives\n",
+               sum.messages, sum.bytes, sum.collectives);
 }
 
 /// A rank that fails may be alone in that, so it must not wait for the others. The launcher ends them.
@@ -60,18 +66,39 @@ void start() {
   narabi_mpi_start(&ownRank, &rankCount);
   connect(ownRank, rankCount);
   rounds = new Rounds;
+  beginPlanFile();
   if (!narabi_mpi_is_simulated())
     on_exit(finishUnlessFailed, nullptr);
 }
 
-int rank() {
+int jobRank() {
   start();
   return ownRank;
 }
 
-int size() {
+int jobSize() {
   start();
   return rankCount;
+}
+
+int rank() {
+  return openLocals == 0 ? jobRank() : 0;
+}
+
+int size() {
+  return openLocals == 0 ? jobSize() : 1;
+}
+
+void beginLocal() {
+  ++openLocals;
+}
+
+void endLocal() {
+  --openLocals;
+}
+
+int localDepth() {
+  return openLocals;
 }
 
 // A binomial tree.
@@ -103,6 +130,14 @@ void gatherOnAll(char* blocks, size_t bytes) {
     describe(rounds->swapping.receives, (ownRank + held) % rankCount, held * bytes, moved);
     executeUncounted(rounds->swapping, &blocks);
   }
+}
+
+std::vector<int64_t> gatherWords(const std::vector<int64_t>& own) {
+  std::vector<int64_t> all = own;
+  all.resize(own.size() * size());
+  gatherOnAll(reinterpret_cast<char*>(all.data()), own.size() * sizeof(int64_t));
+  std::ranges::rotate(all, all.end() - std::ssize(own) * rank());
+  return all;
 }
 
 Traffic sumOverRanks(const Traffic& own) {

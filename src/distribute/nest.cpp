@@ -21,6 +21,12 @@ bool continuesInwards(const Block& body) {
 
 } // namespace
 
+std::vector<Placement::Axis> possibleAxesOf(Var array) {
+  Placement placement = array->placement.value_or(Placement{});
+  placement.axes.insert(placement.axes.end(), placement.otherAxes.begin(), placement.otherAxes.end());
+  return placement.axes;
+}
+
 Nest::Nest(const Stmt& outermost) : written(writtenBy({outermost})) {
   VarSet indices;
   for (Stmt statement = outermost; statement;) {
@@ -47,7 +53,8 @@ Nest::Nest(const Stmt& outermost) : written(writtenBy({outermost})) {
   const analysis::Iteration& iteration =
       analysis::iterationOf(doLoop(temporary("once", indexType), integer(0), integer(0), once));
   for (const analysis::Access& access : iteration.accesses) {
-    Reference& reference = references.emplace_back(Reference{access.asWritten, access.isWrite});
+    Reference& reference = references.emplace_back(
+        Reference{access.asWritten, access.isWrite, !access.isConditional && access.loops.empty()});
     for (Expr subscript : access.element->operands)
       reference.subscripts.push_back(analysis::rangeOf(subscript, access.loops, iteration));
   }
@@ -83,6 +90,45 @@ Expr Nest::withoutIndices(Expr value, bool greatest, int kept) const {
 
 Span Nest::spanOf(const Reference& reference, int dimension, const std::set<int>& kept) const {
   const Dimension& declared = reference.array()->dimensions[dimension];
+  return knownSpanOf(reference, dimension, kept).value_or(Span{-1, 0, declared.lower, declared.upper});
+}
+
+bool Nest::isIrregular(const Reference& reference, const std::set<int>& kept) const {
+  const auto& placement = reference.array()->placement;
+  const std::vector<Placement::Axis> axes = possibleAxesOf(reference.array());
+  for (int d = 0; placement && d < reference.array()->rank(); ++d)
+    if ((axes.empty() || std::ranges::count(axes, d, &Placement::Axis::dimension) != 0) &&
+        !knownSpanOf(reference, d, kept))
+      return true;
+  return false;
+}
+
+bool Nest::fillsSpans(const Reference& reference, const std::set<int>& kept) const {
+  std::multiset<int> stepping;
+  for (int d = 0; d < reference.array()->rank(); ++d) {
+    const auto span = knownSpanOf(reference, d, kept);
+    if (!span || reference.subscripts[d]->least != reference.subscripts[d]->greatest)
+      return false;
+    std::vector<int> movers;
+    for (int level = 0; level < std::ssize(levels); ++level) {
+      const auto slope = Polynomial(reference.subscripts[d]->least).constantSlope(levels[level].loop().index);
+      if (slope != 0 && (!movers.empty() || (span->level != level && std::abs(slope.value_or(0)) != 1)))
+        return false;
+      if (slope != 0)
+        movers.push_back(level);
+    }
+    stepping.insert(movers.begin(), movers.end());
+  }
+  for (int level = 0; level < std::ssize(levels); ++level)
+    if (const Loop& loop = levels[level].loop(); stepping.count(level) != 1 || loop.settled ||
+                                                 std::abs(integerValue(loop.step).value_or(0)) != 1 ||
+                                                 !isKnownBefore(loop.first) || !isKnownBefore(loop.last))
+      return false;
+  return reference.isSure;
+}
+
+std::optional<Span> Nest::knownSpanOf(const Reference& reference, int dimension,
+                                      const std::set<int>& kept) const {
   const auto& range = reference.subscripts[dimension];
   Span span;
   for (const int level : range ? kept : std::set<int>{}) {
@@ -93,7 +139,7 @@ Span Nest::spanOf(const Reference& reference, int dimension, const std::set<int>
   }
   span.least = range ? withoutIndices(range->least, false, span.level) : nullptr;
   span.greatest = range ? withoutIndices(range->greatest, true, span.level) : nullptr;
-  return span.least && span.greatest ? span : Span{-1, 0, declared.lower, declared.upper};
+  return span.least && span.greatest ? std::optional(span) : std::nullopt;
 }
 
 Stmt Nest::rebuilt(const Block& body, const std::function<Block(int, Loop)>& change) const {

@@ -18,7 +18,8 @@ struct Level {
 struct Reference {
   ir::Expr asWritten;
   bool isWrite;
-  std::vector<std::optional<analysis::Range>> subscripts; ///< Within one iteration of the last level.
+  bool isSure; ///< Each iteration of the last level makes it, once.
+  std::vector<std::optional<analysis::Range>> subscripts = {}; ///< Within one iteration of the last level.
 
   ir::Var array() const { return asWritten->variable; }
 };
@@ -34,6 +35,9 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
+/// Those of its declared mapping, and of any other that it may have.
+std::vector<ir::Placement::Axis> possibleAxesOf(ir::Var array);
+
 class Nest {
 public:
   /// `loop` is flattened, and holds only Assign, If and Loop statements.
@@ -41,6 +45,11 @@ public:
 
   /// In terms of at most one of the levels `kept`. An unknown subscript spans the whole dimension.
   Span spanOf(const Reference& reference, int dimension, const std::set<int>& kept) const;
+  /// Whether a subscript in which the array may be distributed is unknown in those terms.
+  bool isIrregular(const Reference& reference, const std::set<int>& kept) const;
+  /// Whether the spans hold only elements that the reference surely touches.
+  bool fillsSpans(const Reference& reference, const std::set<int>& kept) const;
+
   /// Whether it can be evaluated before the nest starts, whether or not the nest runs.
   bool isKnownBefore(ir::Expr value) const;
   /// The assignments that stand inside the nest, but before the loop of `level`.
@@ -52,6 +61,7 @@ public:
   std::vector<Reference> references;
 
 private:
+  std::optional<Span> knownSpanOf(const Reference& reference, int dimension, const std::set<int>& kept) const;
   ir::Expr withoutIndices(ir::Expr value, bool greatest, int kept) const;
 
   ir::VarSet written;

@@ -2,6 +2,7 @@
 
 #include "distribute/request.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/polynomial.h"
 #include "ir/scratch.h"
 #include "ir/traverse.h"
@@ -12,11 +13,23 @@ namespace narabi::distribute {
 
 using namespace ir;
 
+namespace {
+
+/// The first of `from`, `from + direction * gap` and so on that is not before `first`.
+Expr firstMember(Expr first, Expr from, std::int64_t direction, Expr gap) {
+  Expr behind = maximum(multiply(integer(direction), subtract(first, from)), integer(0));
+  return add(from, multiply(multiply(integer(direction), gap), divide(add(add(behind, gap), -1), gap)));
+}
+
+} // namespace
+
 OwnPart::OwnPart(const Nest& nest, const Partition& partition) : nest(nest), partition(partition) {
   for (const int level : dealtLevels(partition)) {
     const std::string name = nest.levels[level].loop().index->name;
     own[level] = {read(temporary(name + "_least", indexType)),
                   read(temporary(name + "_greatest", indexType))};
+    if (partition.stepping.contains(level))
+      steps[level] = read(temporary(name + "_step", indexType));
   }
 }
 
@@ -28,8 +41,9 @@ Expr OwnPart::runs() const {
   return all;
 }
 
-Stmt OwnPart::begin(std::int64_t site) const {
-  return beginNest(nest, partition, site, strips);
+Block OwnPart::locally(const Block& work) {
+  return makesCalls(work) ? joined({{call("narabi_begin_local", {})}, work, {call("narabi_end_local", {})}})
+                          : work;
 }
 
 Stmt OwnPart::ifActive(const Block& work) const {
@@ -37,17 +51,20 @@ Stmt OwnPart::ifActive(const Block& work) const {
 }
 
 Block OwnPart::nextStrip() const {
-  Var ranges = temporaryArray("ranges", indexType, 0, std::max<std::int64_t>(2 * std::ssize(own) - 1, 0));
+  Var ranges = temporaryArray("ranges", indexType, 0, std::max<std::int64_t>(3 * std::ssize(own) - 1, 0));
   Block code = {call("narabi_next_strip", {read(ranges)})};
-  for (const auto& [level, range] : own)
-    for (Expr end : {range.least, range.greatest})
-      code.push_back(assign(end, element(ranges, {integer(std::ssize(code) - 1)})));
+  for (std::int64_t word = 0; const auto& [level, range] : own) {
+    for (Expr value : {range.least, range.greatest, steps.contains(level) ? steps.at(level) : nullptr}) {
+      if (value)
+        code.push_back(assign(value, element(ranges, {integer(word)})));
+      ++word;
+    }
+  }
   return code;
 }
 
 Block OwnPart::strip() const {
-  return partition.order == Partition::Order::ReadsFirst ? readsFirst()
-                                                         : Block{loops(nest.levels.back().loop().body)};
+  return partition.order == Partition::Order::ReadsFirst ? readsFirst() : Block{loops()};
 }
 
 Block OwnPart::eachStrip(const Block& work) const {
@@ -78,11 +95,13 @@ Block OwnPart::cut(int level, Loop loop) const {
     Expr first = convert(loop.first, indexType);
     Expr skipped =
         maximum(normalized(step > 0 ? subtract(least, first) : subtract(first, greatest)), integer(0));
-    Expr start = std::abs(step) > 1
-                     ? add(first, multiply(integer(step),
-                                           divide(add(skipped, std::abs(step) - 1), integer(std::abs(step)))))
-                 : step > 0 ? maximum(first, least)
-                            : minimum(first, greatest);
+    Expr start =
+        steps.contains(level) ? firstMember(first, step > 0 ? least : greatest, step, steps.at(level))
+        : std::abs(step) > 1
+            ? add(first,
+                  multiply(integer(step), divide(add(skipped, std::abs(step) - 1), integer(std::abs(step)))))
+        : step > 0 ? maximum(first, least)
+                   : minimum(first, greatest);
     // A rank's range lies within bounds that never change, and plain bounds keep subscripts easy to
     // compare.
     const bool steady =
@@ -92,6 +111,8 @@ Block OwnPart::cut(int level, Loop loop) const {
                         : step > 0 ? minimum(loop.last, greatest)
                                    : maximum(loop.last, least),
                         loop.index->type);
+    if (steps.contains(level))
+      loop.step = convert(multiply(integer(step), steps.at(level)), loop.index->type);
   }
   return {replaceKind(nest.levels[level].statement, std::move(loop))};
 }

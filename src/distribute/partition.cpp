@@ -2,8 +2,11 @@
 
 #include "analysis/algebra.h"
 #include "analysis/dependences.h"
+#include "distribute/combining.h"
+#include "distribute/privates.h"
 #include "distribute/rank_scans.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/polynomial.h"
 #include "ir/print.h"
 #include "ir/traverse.h"
@@ -30,40 +33,21 @@ std::optional<std::int64_t> difference(Expr a, Expr b) {
   return a && b ? (Polynomial(a) - Polynomial(b)).constant() : std::nullopt;
 }
 
-/// Whether the nest names `array` only in `array(s) = array(s) + ...`, with one `s`.
-bool isOnlyAddedTo(const Nest& nest, Expr target) {
-  Var array = target->variable;
-  Var old = temporary("old", array->type);
-  bool only = !array->type.isLogical() && (array->type.isInteger() || array->type.kind <= 8);
-  forEachStmt({nest.levels[0].statement}, [&](const Stmt& statement) {
-    const auto* assignment = statement->as<Assign>();
-    if (!assignment || assignment->target != target) {
-      only =
-          only && std::ranges::none_of(expressionsOf(*statement), [&](Expr e) { return mentions(e, array); });
-      return;
-    }
-    Expr value = substitute(assignment->value, {{target, read(old)}});
-    std::string why;
-    const auto form = analysis::linearForm(value, {old}, why);
-    only = only && !mentions(value, array) && form && form->coefficients[0] &&
-           isNumber(form->coefficients[0], 1) &&
-           std::ranges::none_of(target->operands, [&](Expr subscript) { return mentions(subscript, array); });
-  });
-  return only;
-}
-
 class Attempt {
 public:
-  Attempt(const Nest& nest, const VarSet& liveAfter, const optimize::Settings& settings,
-          const Reference& home, std::set<int> levels)
-      : nest(nest), live(liveAfter), settings(settings), result{home, std::move(levels)} {}
+  Attempt(const Nest& nest, const VarSet& liveAfter, const Block& procedure,
+          const optimize::Settings& settings, const std::optional<Reference>& home, std::set<int> levels)
+      : nest(nest), live(liveAfter), procedure(procedure), settings(settings),
+        result{home, std::move(levels)} {}
 
   Partition run() {
     noteAssertions();
     for (const Reference& reference : nest.references)
-      if (reference.isWrite && !result.fresh.contains(reference.array()))
+      if (reference.isWrite && !result.fresh.contains(reference.array()) &&
+          !writing.contains(reference.array()))
         separateWrites(reference);
     orderRanks();
+    planInspection();
     gatherScalars();
     return result;
   }
@@ -115,6 +99,12 @@ private:
   void separateWrites(const Reference& write) {
     Var array = write.array();
     const bool isPlain = array->layout == Variable::Layout::Contiguous || array->spelling.size() == 1;
+    const bool isApart =
+        std::ranges::all_of(result.levels, [&](int level) { return territoryOf(array, level).has_value(); });
+    if (!isApart && isScratch(array, nest, deepest(), procedure)) {
+      result.fresh.insert(array);
+      return;
+    }
     if (!hasKnownSize(array) || !isPlain)
       throw Refusal{quote(array) + " is written, and its extent is not known or not contiguous"};
     const auto mayOverlap = [&](Var other) {
@@ -126,17 +116,77 @@ private:
     };
     if (!isMapped(array) && std::ranges::any_of(variablesOf({nest.levels[0].statement}), mayOverlap))
       throw Refusal{quote(array) + " is written, and may share its storage with another array"};
-    if (std::ranges::all_of(result.levels, [&](int level) { return territoryOf(array, level).has_value(); }))
-      return;
-    if (!isOnlyAddedTo(nest, write.asWritten) || array == result.home.array() ||
-        !settings.uses(optimize::Saving::PartialSums))
-      throw Refusal{"iterations on different ranks may write the same element of " + quote(array)};
-    if (!array->type.isFloating() || settings.mayReorder())
-      result.accumulated.insert(array);
-    else if (canTakeTurns(write))
+    if (!isApart)
+      shareWrites(write);
+  }
+
+  /// For an array whose elements several ranks may write.
+  void shareWrites(const Reference& write) {
+    Var array = write.array();
+    const bool isHome = result.home && array == result.home->array();
+    const bool isIrregular =
+        isMapped(array) && !isHome && std::ranges::any_of(nest.references, [&](const Reference& other) {
+          return other.isWrite && other.array() == array && nest.isIrregular(other, result.levels);
+        });
+    // An array statement reads all before it writes, so it folds nothing.
+    const auto fold =
+        isArrayStatement() && isIrregular ? std::nullopt : onlyFoldOf({nest.levels[0].statement}, array);
+    const bool rounds = fold == Fold::Kind::Sum && array->type.isFloating() && !settings.mayReorder();
+    if (fold && !isHome && !rounds && settings.uses(optimize::Saving::PartialSums)) {
+      result.folded[array] = *fold;
+      if (isIrregular)
+        writing[array] = Writing::ByFold;
+    } else if (rounds && !isHome && settings.uses(optimize::Saving::PartialSums) && canTakeTurns(write)) {
       result.inTurn.insert(array);
-    else
-      throw Refusal{"the sums in " + quote(array) + " would round differently in another order"};
+    } else if (isIrregular && result.levels == std::set{0} && mayStoreApart(array, rounds)) {
+      writing[array] = Writing::ByStore;
+    } else {
+      throw Refusal{rounds ? "the sums in " + quote(array) + " would round differently in another order"
+                           : "iterations on different ranks may write the same element of " + quote(array)};
+    }
+    if (writing.contains(array))
+      result.scattered.insert(array);
+  }
+
+  bool isArrayStatement() const { return nest.levels[0].loop().requirement != Loop::Requirement::None; }
+
+  /// Whether it is likely that no rank reads what another stores. The inspector makes sure.
+  bool mayStoreApart(Var array, bool rounds) const {
+    const auto& assertion = nest.levels[0].loop().assertion;
+    const bool isAsserted = assertion && assertion->independent && !isListed(assertion->reductions, array);
+    return isAsserted || isArrayStatement() ||
+           std::ranges::all_of(nest.references, [&](const Reference& load) {
+             return load.isWrite || load.array() != array ||
+                    (!rounds && std::ranges::any_of(nest.references, [&](const Reference& store) {
+                      return store.isWrite && store.asWritten == load.asWritten;
+                    }));
+           });
+  }
+
+  void planInspection() {
+    // In a pipeline, what is read of these must wait for the ranks before.
+    VarSet unsuitable = result.order == Order::Pipeline ? writtenBy({nest.levels[0].statement}) : VarSet{};
+    for (const auto& [array, fold] : result.folded)
+      unsuitable.insert(array);
+    auto found = inspect(nest, result.levels, writing, unsuitable, result.fresh);
+    // A fold needs no inspector, if each rank may have all of the array.
+    if (!found &&
+        std::erase_if(writing, [](const auto& entry) { return entry.second == Writing::ByFold; }) > 0) {
+      std::erase_if(result.scattered, [&](Var array) { return !writing.contains(array); });
+      found = inspect(nest, result.levels, writing, unsuitable, result.fresh);
+    }
+    if (!found)
+      throw Refusal{"the subscripts of " + quote(writing.begin()->first) +
+                    " depend on what the loop itself computes"};
+    result.inspection = std::move(*found);
+    if (!result.home && result.inspection.empty())
+      throw Refusal{"its subscripts depend on what it computes itself"};
+    const auto isLoaded = [&](Var array) {
+      return std::ranges::count(result.inspection.slots, array, &Inspection::Slot::array) > 1;
+    };
+    // The runtime may then have to give all iterations to one rank.
+    if (std::ranges::any_of(result.scattered, isLoaded) && !result.inspection.counters.empty())
+      throw Refusal{"it reads what it scatters, and its iterations depend on one another"};
   }
 
   /// Whether the ranks that touch an element of the array can do so one after another.
@@ -160,8 +210,8 @@ private:
   /// Whether only the reading iteration's own rank can have written it.
   bool staysOnRank(Expr asWritten) const {
     Var array = asWritten->variable;
-    return result.fresh.contains(array) || result.accumulated.contains(array) ||
-           result.inTurn.contains(array) ||
+    return result.fresh.contains(array) || result.folded.contains(array) ||
+           result.scattered.contains(array) || result.inTurn.contains(array) ||
            std::ranges::all_of(nest.references, [&](const Reference& reference) {
              return reference.asWritten != asWritten || std::ranges::all_of(result.levels, [&](int level) {
                       const Territory territory = *territoryOf(array, level);
@@ -173,10 +223,10 @@ private:
 
   void orderRanks() {
     const VarSet written = writtenBy({nest.levels[0].statement});
-    const bool readsFar = std::ranges::any_of(nest.references, [&](const Reference& reference) {
+    readsFar = std::ranges::any_of(nest.references, [&](const Reference& reference) {
       return written.contains(reference.array()) && !staysOnRank(reference.asWritten);
     });
-    if (nest.levels[0].loop().requirement != Loop::Requirement::None)
+    if (isArrayStatement())
       return orderArrayStatement();
     const analysis::Dependence* crossing = nullptr;
     for (int level = 0; readsFar && level <= deepest(); ++level) {
@@ -201,17 +251,26 @@ private:
       const analysis::Dependences& dependences = analysis::dependencesOf(level.statement);
       const bool single = level.loop().requirement != Loop::Requirement::NoDependence;
       const bool fits =
-          dependences.conditions.empty() &&
-          std::ranges::all_of(dependences.carried, [&](const auto& d) { return single && d.isAnti(); });
+          dependences.conditions.empty() && std::ranges::all_of(dependences.carried, [&](const auto& d) {
+            // The runtime keeps the last of the stores to one element.
+            return single &&
+                   (d.isAnti() || (d.later->isWrite && result.scattered.contains(d.later->array())));
+          });
       if (!fits && !single)
         throw Refusal{"its statements read what one another write"};
       inOrder = inOrder && fits;
     }
     const auto isWrite = &Reference::isWrite;
-    if (!inOrder && (std::ranges::count_if(nest.references, isWrite) != 1 || !result.accumulated.empty() ||
+    const VarSet made = writtenBy(nest.levels.back().loop().body);
+    const auto storesBlindly = [&] {
+      const Reference& store = *std::ranges::find_if(nest.references, isWrite);
+      return std::ranges::any_of(store.asWritten->operands,
+                                 [&](Expr subscript) { return mentionsAny(subscript, made); }) ||
+             makesCalls({nest.levels[0].statement});
+    };
+    if (!inOrder && (std::ranges::count_if(nest.references, isWrite) != 1 || !result.folded.empty() ||
                      std::ranges::any_of(nest.levels, [](const Level& level) { return !level.indices; }) ||
-                     std::ranges::any_of(std::ranges::find_if(nest.references, isWrite)->subscripts,
-                                         [](const auto& range) { return !range; })))
+                     storesBlindly()))
       throw Refusal{"it needs a temporary copy of an array"};
     result.order = inOrder ? Order::Any : Order::ReadsFirst;
   }
@@ -260,7 +319,7 @@ private:
 
   bool makePipeline() {
     result.order = Order::Pipeline;
-    if (!result.accumulated.empty())
+    if (!result.folded.empty() || !result.scattered.empty())
       return false;
     const int count = std::max(deepest() + 1, std::min(2, static_cast<int>(nest.levels.size())));
     if (!arePermutable(count))
@@ -296,7 +355,11 @@ private:
     for (const auto& [variable, step] : iteration.inductions)
       result.scalars.folds.push_back({.kind = Fold::Kind::Serial, .state = {variable}});
 
-    if (result.order == Order::Any && !result.levels.empty())
+    const VarSet& counters = result.inspection.counters;
+    std::erase_if(result.scalars.folds, [&](const Fold& fold) {
+      return fold.state.size() == 1 && counters.contains(fold.state[0]);
+    });
+    if (result.order == Order::Any && !result.levels.empty() && counters.empty() && !makesCalls({outermost}))
       takeScans();
 
     VarSet merged;
@@ -316,8 +379,8 @@ private:
                                                 [&](Var variable) { return merged.contains(variable); });
     if (commutes && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
-      result.inAnyOrder =
-          result.order == Order::Any && settings.uses(optimize::Saving::Overlap) && carriesNothing();
+      if (result.order == Order::Any && counters.empty() && result.inspection.stores.empty())
+        freeOrder();
       return;
     }
     if (result.relays)
@@ -335,16 +398,31 @@ private:
     }
   }
 
-  /// False too if there is nothing to fetch, so that the answer is not worth finding.
-  bool carriesNothing() const {
-    const bool fetches = std::ranges::any_of(nest.references, [&](const Reference& reference) {
-      return reference.array()->placement && !isAtHome(nest, result, reference);
-    });
-    return fetches &&
-           std::all_of(nest.levels.begin(), nest.levels.begin() + deepest() + 1, [](const Level& level) {
-             const analysis::Dependences& dependences = analysis::dependencesOf(level.statement);
-             return dependences.carried.empty() && dependences.conditions.empty();
-           });
+  /// Lets the runtime choose the iterations' ranks and order, if no array stands in the way.
+  void freeOrder() {
+    const auto carriesNothing = [&](const Level& level) {
+      const analysis::Dependences& dependences = analysis::dependencesOf(level.statement);
+      return dependences.conditions.empty() &&
+             std::ranges::all_of(dependences.carried, [&](const auto& dependence) {
+               return result.fresh.contains(dependence.later->array()) ||
+                      result.folded.contains(dependence.later->array());
+             });
+    };
+    result.inAnyOrder =
+        !readsFar || std::all_of(nest.levels.begin(), nest.levels.begin() + deepest() + 1, carriesNothing);
+    if (!result.inAnyOrder || !result.home)
+      return;
+    result.overlaps = result.inspection.empty() && settings.uses(optimize::Saving::Overlap) &&
+                      std::ranges::any_of(nest.references, [&](const Reference& reference) {
+                        return reference.array()->placement && !isAtHome(nest, result, reference);
+                      });
+    for (const Placement::Axis& axis : possibleAxesOf(result.home->array())) {
+      const int level =
+          axis.dimension < 0 ? -1 : nest.spanOf(*result.home, axis.dimension, result.levels).level;
+      if (axis.format == Placement::Axis::Format::Cyclic && level >= 0 &&
+          std::abs(nest.levels[level].loop().step->integer) == 1)
+        result.stepping.insert(level);
+    }
   }
 
   /// Whether all that an inner loop carries is merged by the outermost.
@@ -358,8 +436,11 @@ private:
 
   const Nest& nest;
   VarSet live;
+  const Block& procedure;
   const optimize::Settings& settings;
   Partition result;
+  VarMap<Writing> writing;
+  bool readsFar = false; ///< An iteration may touch what another writes.
 };
 
 std::vector<Reference> candidateHomes(const Nest& nest) {
@@ -369,7 +450,7 @@ std::vector<Reference> candidateHomes(const Nest& nest) {
       asked.push_back(level.loop().assertion->home);
   std::multimap<std::tuple<bool, int, bool>, Reference> ranked;
   for (const Reference& reference : nest.references)
-    if (isMapped(reference.array()))
+    if (isMapped(reference.array()) && levelsOf(nest, reference))
       ranked.emplace(
           std::tuple(!isListed(asked, reference.array()), -reference.array()->rank(), !reference.isWrite),
           reference);
@@ -378,6 +459,17 @@ std::vector<Reference> candidateHomes(const Nest& nest) {
     if (std::ranges::count(homes, reference.array(), &Reference::array) == 0)
       homes.push_back(reference);
   return homes;
+}
+
+/// Such a procedure does better to share its own loops, unless the program says otherwise.
+bool spansRanksInCall(const Nest& nest, const Reference& home, const std::set<int>& levels) {
+  const Placement& placement = *home.array()->placement;
+  return makesCalls({nest.levels[0].statement}) && !nest.levels[0].loop().assertion &&
+         placement.otherAxes.empty() && !home.isSure &&
+         std::ranges::any_of(placement.axes, [&](const Placement::Axis& axis) {
+           const Span span = axis.dimension < 0 ? Span{} : nest.spanOf(home, axis.dimension, levels);
+           return span.level < 0 && span.least != span.greatest;
+         });
 }
 
 } // namespace
@@ -389,7 +481,7 @@ std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home) {
       steady.insert(level);
   std::set<int> levels;
   bool isOnePlace = true;
-  for (const Placement::Axis& axis : home.array()->placement->axes) {
+  for (const Placement::Axis& axis : possibleAxesOf(home.array())) {
     if (axis.dimension < 0)
       continue;
     const Span span = nest.spanOf(home, axis.dimension, steady);
@@ -400,43 +492,60 @@ std::optional<std::set<int>> levelsOf(const Nest& nest, const Reference& home) {
   return levels.empty() && !isOnePlace ? std::nullopt : std::optional(levels);
 }
 
-std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter,
+std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter, const Block& procedure,
                                    const optimize::Settings& settings, std::string& obstacle) {
+  const auto attempt = [&](const std::optional<Reference>& home,
+                           const std::set<int>& levels) -> std::optional<Partition> {
+    try {
+      return Attempt(nest, liveAfter, procedure, settings, home, levels).run();
+    } catch (const Refusal& refusal) {
+      obstacle = obstacle.empty() ? refusal.reason : obstacle;
+      return std::nullopt;
+    }
+  };
+  const bool isIrregular = nest.levels[0].indices && integerValue(nest.levels[0].loop().step) &&
+                           std::ranges::any_of(nest.references, [&](const Reference& reference) {
+                             return nest.isIrregular(reference, {0});
+                           });
+  std::vector<Reference> lastResorts;
   for (const Reference& home : candidateHomes(nest)) {
-    for (auto levels = levelsOf(nest, home); levels;) {
-      try {
-        return Attempt(nest, liveAfter, settings, home, *levels).run();
-      } catch (const Refusal& refusal) {
-        obstacle = obstacle.empty() ? refusal.reason : obstacle;
-      }
-      if (levels->size() <= 1)
+    std::set<int> levels = *levelsOf(nest, home);
+    // An inner loop with no known bounds, as over a sparse row, is better followed by the inspector.
+    if (isIrregular && (levels.empty() || !nest.levels[*levels.begin()].indices)) {
+      lastResorts.push_back(home);
+      continue;
+    }
+    if (spansRanksInCall(nest, home, levels))
+      continue;
+    for (;; levels.erase(*levels.rbegin())) {
+      if (auto found = attempt(home, levels))
+        return found;
+      if (levels.size() <= 1)
         break;
-      levels->erase(*levels->rbegin());
     }
   }
+  if (auto found = isIrregular ? attempt(std::nullopt, {0}) : std::nullopt)
+    return found;
+  for (const Reference& home : lastResorts)
+    if (auto found = attempt(home, *levelsOf(nest, home)))
+      return found;
   if (obstacle.empty())
     obstacle = "none of its outer loops steps through a distributed dimension";
   return std::nullopt;
 }
 
-bool hasKnownSize(Var array) {
-  Expr upper = array->dimensions.back().upper;
-  return upper && (array->hasTrueUpperBound(array->rank() - 1) || isMapped(array) ||
-                   integerValue(upper).value_or(3) > 2);
-}
-
 bool isAtHome(const Nest& nest, const Partition& partition, const Reference& reference) {
-  const Placement& home = *partition.home.array()->placement;
   const auto& placement = reference.array()->placement;
-  if (!placement || placement->axes.size() != home.axes.size())
+  if (!placement || !partition.home)
     return false;
+  const Placement& home = *partition.home->array()->placement;
   return std::ranges::equal(
       placement->axes, home.axes, [&](Placement::Axis own, const Placement::Axis& theirs) {
         const int dimension = std::exchange(own.dimension, theirs.dimension);
         return own == theirs && (dimension < 0 || theirs.dimension < 0
                                      ? dimension == theirs.dimension
                                      : nest.spanOf(reference, dimension, partition.levels) ==
-                                           nest.spanOf(partition.home, theirs.dimension, partition.levels));
+                                           nest.spanOf(*partition.home, theirs.dimension, partition.levels));
       });
 }
 

@@ -12,8 +12,6 @@ struct Plan {
   std::vector<ir::Decision> decisions;
 };
 
-/// `tag` is unique to the file.
-Plan plan(const ir::Program& program, const ir::ClusterView& view, const optimize::Settings& settings,
-          const std::string& tag);
+Plan plan(const ir::Program& program, const ir::ClusterView& view, const optimize::Settings& settings);
 
 } // namespace narabi::distribute

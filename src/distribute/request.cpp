@@ -1,100 +1,111 @@
 #include "distribute/request.h"
 
-#include "ir/build.h"
-#include "ir/print.h"
-
 #include "cluster/narabi_cluster.h"
+#include "ir/build.h"
+#include "ir/calls.h"
+#include "ir/print.h"
+#include "ir/traverse.h"
 
 #include <algorithm>
 
 namespace narabi::distribute {
 
 using namespace ir;
+using analysis::Fold;
 
 namespace {
 
 /// Stands for the ends of a range that is not known.
 constexpr std::int64_t farIndex = std::int64_t{1} << 40;
 
-using Words = std::vector<Expr>;
-
-Expr addressOf(Expr place) {
-  return intrinsic("narabi_address", indexType, {place});
-}
-
-Expr startOf(Var array) {
-  std::vector<Expr> lower;
-  std::ranges::transform(array->dimensions, std::back_inserter(lower), &Dimension::lower);
-  return addressOf(array->isArray() ? element(array, lower) : read(array));
-}
-
-Expr inUsersScope(const std::string& text, Type type = indexType) {
-  return read(makeVariable(
-      {.name = "text", .type = type, .origin = Variable::Origin::Captured, .spelling = {{text}}}));
-}
-
-void describe(Var array, Words& words) {
-  static_assert(static_cast<int>(Placement::Lifetime::Borrowed) == NarabiBorrowed);
-  const Placement placement = array->placement.value_or(Placement{});
-  words.insert(words.end(),
-               {startOf(array), integer(array->type.bytes()), integer(static_cast<int>(placement.lifetime)),
-                integer(array->rank()), integer(std::ssize(placement.axes))});
-  for (const Dimension& dimension : array->dimensions)
-    words.insert(words.end(), {dimension.lower, dimension.upper});
-  for (const auto& [dimension, stride, offset, lower, upper, blockSize, ranks] : placement.axes)
-    words.insert(words.end(), {integer(dimension), inUsersScope(stride), inUsersScope(offset),
-                               lower.empty() ? array->dimensions[dimension].lower : inUsersScope(lower),
-                               upper.empty() ? array->dimensions[dimension].upper : inUsersScope(upper),
-                               inUsersScope(blockSize), inUsersScope(ranks)});
+NarabiNumbers numbersOf(Type type) {
+  return type.isInteger()   ? NarabiIntegers
+         : type.isLogical() ? NarabiLogicals
+         : type.kind == 4   ? NarabiReals4
+                            : NarabiReals8;
 }
 
 class Request {
 public:
-  Request(const Nest& nest, std::vector<int> levels) : nest(nest), levels(std::move(levels)) {}
+  /// With no partition, every rank runs all of it.
+  Request(const Nest& nest, const Partition* partition)
+      : nest(nest), partition(partition), levels(partition ? dealtLevels(*partition) : std::vector<int>{}) {}
 
   void add(const Reference& reference, NarabiMode mode) {
     add(reference, mode, {levels.begin(), levels.end()});
   }
 
   void add(const Reference& reference, NarabiMode mode, const std::set<int>& kept) {
-    Var array = reference.array();
-    if (std::ranges::count(arrays, array) == 0)
-      arrays.push_back(array);
-    Words access = {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode)};
-    for (int d = 0; d < array->rank(); ++d) {
-      const Span span = nest.spanOf(reference, d, kept);
-      access.insert(access.end(),
-                    {integer(span.level < 0 ? -1 : std::ranges::find(levels, span.level) - levels.begin()),
-                     integer(span.coefficient), span.least, span.greatest});
-    }
-    if (std::ranges::count(accesses, access) == 0)
-      accesses.push_back(access);
+    std::vector<Span> spans;
+    spans.reserve(reference.array()->rank());
+    for (int d = 0; d < reference.array()->rank(); ++d)
+      spans.push_back(nest.spanOf(reference, d, kept));
+    add(reference.array(), mode, 0, spans);
+  }
+
+  void addAll(Var array, NarabiMode mode, int stage) {
+    std::vector<Span> spans;
+    for (const auto& [lower, upper] : array->dimensions)
+      spans.push_back({-1, 0, lower, upper});
+    add(array, mode, stage, spans);
   }
 
   bool isEmpty() const { return accesses.empty(); }
 
-  Stmt call(std::int64_t site, NarabiRunning running, int stripped, Var strips) const {
+  Block tables() const {
+    Block code;
+    for (Var array : arrays)
+      append(code, ensureTables(array));
+    return code;
+  }
+
+  Expr words(std::int64_t site) const {
+    const NarabiRunning running = !partition              ? NarabiEverywhere
+                                  : partition->overlaps   ? NarabiOverlapping
+                                  : partition->inAnyOrder ? NarabiInAnyOrder
+                                                          : NarabiInOrder;
     Words words = {integer(site),
                    integer(std::ssize(levels)),
                    integer(std::ssize(arrays)),
                    integer(std::ssize(accesses)),
                    integer(running),
-                   integer(stripped < 0 ? -1 : std::ranges::find(levels, stripped) - levels.begin())};
+                   placeOf(partition ? partition->stripped : -1)};
     for (const int level : levels) {
       const auto range =
           nest.levels[level].indices.value_or(analysis::Range{integer(-farIndex), integer(farIndex)});
       words.insert(words.end(), {range.least, range.greatest,
-                                 integer(nest.levels[level].loop().step->integer > 0 ? 1 : -1)});
+                                 integer(nest.levels[level].loop().step->integer > 0 ? 1 : -1),
+                                 integer(partition->stepping.contains(level) ? 1 : 0)});
     }
     for (Var array : arrays)
       describe(array, words);
     for (const Words& access : accesses)
       words.insert(words.end(), access.begin(), access.end());
-    return ir::call("narabi_begin_nest", {wordList(words), read(strips)});
+    return wordList(words);
   }
 
 private:
+  Expr placeOf(int level) const {
+    return integer(level < 0 ? -1 : std::ranges::find(levels, level) - levels.begin());
+  }
+
+  void add(Var array, NarabiMode mode, int stage, const std::vector<Span>& spans) {
+    static_assert(static_cast<int>(Fold::Kind::Xor) + NarabiAdd == NarabiXor);
+    if (std::ranges::count(arrays, array) == 0)
+      arrays.push_back(array);
+    const int operation =
+        mode == NarabiCombine ? static_cast<int>(partition->folded.at(array)) + NarabiAdd : 0;
+    Words access = {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode),
+                    integer(operation), integer(numbersOf(array->type)), integer(stage)};
+    for (const Span& span : spans)
+      access.insert(access.end(),
+                    {placeOf(span.level), integer(span.coefficient), span.least, span.greatest});
+    if (std::ranges::count(accesses, access) == 0)
+      accesses.push_back(access);
+  }
+
   const Nest& nest;
+  const Partition* partition;
   std::vector<int> levels;
   std::vector<Var> arrays;
   std::vector<Words> accesses;
@@ -102,17 +113,72 @@ private:
 
 NarabiMode modeOf(const Nest& nest, const Partition& partition, const Reference& reference) {
   Var array = reference.array();
-  if (partition.accumulated.contains(array))
-    return array->type.isInteger() ? NarabiAddInteger
-           : array->type.kind == 4 ? NarabiAddReal4
-                                   : NarabiAddReal8;
+  const auto isTouched = [&](bool byWrite) {
+    return std::ranges::any_of(nest.references, [&](const Reference& other) {
+      return other.isWrite == byWrite && other.array() == array;
+    });
+  };
+  if (partition.folded.contains(array))
+    return NarabiCombine;
   if (partition.inTurn.contains(array))
     return NarabiUpdateInTurn;
-  if (reference.isWrite)
-    return NarabiWrite;
-  const bool changes = std::ranges::any_of(
-      nest.references, [&](const Reference& other) { return other.isWrite && other.array() == array; });
-  return changes && partition.order == Partition::Order::Pipeline ? NarabiReadNew : NarabiRead;
+  if (!reference.isWrite)
+    return isTouched(true) && partition.order == Partition::Order::Pipeline ? NarabiReadNew : NarabiRead;
+  const std::vector<int> dealt = dealtLevels(partition);
+  const bool overwrites = !isTouched(false) && !makesCalls({nest.levels[0].statement}) &&
+                          nest.fillsSpans(reference, {dealt.begin(), dealt.end()});
+  return overwrites ? NarabiOverwrite : NarabiWrite;
+}
+
+/// Whether an array is folded into at several places, which one access must cover.
+bool hasSeveralPlaces(const Nest& nest, Var array) {
+  const auto first = std::ranges::find(nest.references, array, &Reference::array);
+  return std::ranges::any_of(nest.references, [&](const Reference& other) {
+    return other.array() == array && other.subscripts != first->subscripts;
+  });
+}
+
+Request requestFor(const Nest& nest, const Partition& partition, bool writes) {
+  Request request(nest, &partition);
+  const Inspection& inspection = partition.inspection;
+  // A level that is only cut into strips must not be split among ranks, whoever owns the home.
+  const bool isSplit = partition.stripped < 0 || partition.levels.contains(partition.stripped);
+  if (partition.home)
+    request.add(*partition.home, isSplit && writes ? modeOf(nest, partition, *partition.home) : NarabiRead,
+                partition.levels);
+  for (const auto& [array, isWrite, stage] : inspection.slots)
+    request.addAll(array,
+                   !isWrite || !writes                ? NarabiRead
+                   : partition.folded.contains(array) ? NarabiCombine
+                                                      : NarabiWrite,
+                   stage);
+  for (const Reference& reference : nest.references) {
+    Var array = reference.array();
+    const NarabiMode mode = modeOf(nest, partition, reference);
+    if (partition.fresh.contains(array) || partition.scattered.contains(array) ||
+        inspection.follows(reference) || (mode == NarabiRead ? !array->placement : !writes))
+      continue;
+    mode == NarabiCombine&& hasSeveralPlaces(nest, array) ? request.addAll(array, mode, 0)
+                                                          : request.add(reference, mode);
+  }
+  return request;
+}
+
+Expr asWord(Var scalar) {
+  if (scalar->type.isLogical())
+    return merge(integer(1), integer(0), read(scalar));
+  return scalar->type.isInteger()
+             ? convert(read(scalar), indexType)
+             : intrinsic("transfer", indexType, {convert(read(scalar), real8Type), integer(0)});
+}
+
+Expr isPatternAsserted(const Nest& nest, const Inspection& inspection) {
+  const auto& assertion = nest.levels[0].loop().assertion;
+  if (!assertion || assertion->reuseCondition.empty() ||
+      !std::ranges::all_of(inspection.slots,
+                           [&](const auto& slot) { return isListed(assertion->reused, slot.array); }))
+    return integer(0);
+  return merge(integer(1), integer(0), inUsersScope("(" + assertion->reuseCondition + ")", logicalType));
 }
 
 } // namespace
@@ -124,47 +190,43 @@ std::vector<int> dealtLevels(const Partition& partition) {
   return {levels.begin(), levels.end()};
 }
 
-Stmt beginNest(const Nest& nest, const Partition& partition, std::int64_t site, Var strips) {
-  Request request(nest, dealtLevels(partition));
-  // A level that is only cut into strips must not be split among ranks, whoever owns the home.
-  const bool isSplit = partition.stripped < 0 || partition.levels.contains(partition.stripped);
-  request.add(partition.home, isSplit ? modeOf(nest, partition, partition.home) : NarabiRead,
-              partition.levels);
-  for (const Reference& reference : nest.references) {
-    const NarabiMode mode = modeOf(nest, partition, reference);
-    if (!partition.fresh.contains(reference.array()) && (reference.array()->placement || mode != NarabiRead))
-      request.add(reference, mode);
+Block beginNest(const Nest& nest, const Partition& partition, std::int64_t site, Var strips, bool writes) {
+  const Request request = requestFor(nest, partition, writes);
+  return joined({request.tables(), {call("narabi_begin_nest", {request.words(site), read(strips)})}});
+}
+
+Block beginInspectedNest(const Nest& nest, const Partition& partition, std::int64_t site) {
+  const Request request = requestFor(nest, partition, true);
+  Block code = request.tables();
+  Words scalars, arrays;
+  std::int64_t arrayCount = 0;
+  for (Var input : partition.inspection.inputs) {
+    if (!input->isArray()) {
+      scalars.push_back(asWord(input));
+    } else if (input->programName != constantName) {
+      ++arrayCount;
+      arrays.insert(arrays.end(), {integer(input->guarded ? 1 : 0), integer(hasKnownSize(input) ? 1 : 0)});
+      describe(input, arrays);
+      if (input->guarded && !input->isDummy)
+        code.push_back(call("narabi_guard", {descriptionOf(input)}));
+    }
   }
-  return request.call(site, partition.inAnyOrder ? NarabiInAnyOrder : NarabiInOrder, partition.stripped,
-                      strips);
+  Words steering = {integer(std::ssize(scalars)), integer(arrayCount),
+                    isPatternAsserted(nest, partition.inspection)};
+  steering.insert(steering.end(), scalars.begin(), scalars.end());
+  steering.insert(steering.end(), arrays.begin(), arrays.end());
+  code.push_back(call("narabi_begin_inspected_nest", {request.words(site), wordList(steering)}));
+  return code;
 }
 
 Block fetchForAll(const Nest& nest, std::int64_t site) {
-  Request request(nest, {});
+  Request request(nest, nullptr);
   for (const Reference& reference : nest.references)
     if (!reference.isWrite && reference.array()->placement)
       request.add(reference, NarabiRead);
-  return request.isEmpty() ? Block{}
-                           : Block{request.call(site, NarabiEverywhere, -1, temporary("strips", indexType))};
-}
-
-Stmt satisfy(const Need& need) {
-  if (need.kind == Need::Kind::Whole)
-    return call("narabi_make_whole", {startOf(need.array)});
-  if (need.kind == Need::Kind::Element)
-    return call("narabi_fetch_element",
-                {startOf(need.array), addressOf(inUsersScope(need.element, need.array->type)),
-                 integer(need.array->type.bytes())});
-  Words words;
-  describe(need.array, words);
-  return call("narabi_spread", {wordList(words)});
-}
-
-std::vector<std::string> guardsFor(Var array, bool described) {
-  std::vector<std::string> guards = array->availability;
-  if (described && array->layout != Variable::Layout::Contiguous)
-    guards.push_back("is_contiguous(" + userSpelling(array, {}) + ")");
-  return guards;
+  return request.isEmpty()
+             ? Block{}
+             : Block{call("narabi_begin_nest", {request.words(site), read(temporary("strips", indexType))})};
 }
 
 Stmt callWithScalars(const std::string& name, const std::vector<Expr>& places, Expr last) {

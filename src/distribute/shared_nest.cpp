@@ -1,6 +1,6 @@
 #include "distribute/shared_nest.h"
 
-#include "distribute/own_part.h"
+#include "distribute/inspector_code.h"
 #include "distribute/rank_scans.h"
 #include "distribute/request.h"
 #include "ir/build.h"
@@ -32,7 +32,7 @@ public:
       append(swap, {assign(held, read(scalar)), assign(scalar, share), assign(share, held)});
     }
     const Block strip = own.strip();
-    const Block work = partials.noteAssignments(strip);
+    const Block work = OwnPart::locally(partials.noteAssignments(strip));
     return joined({partials.clearFlags(), partials.start(integer(0)), swap,
                    partition.scans.empty() ? own.eachStrip(work)
                                            : scanAcrossRanks(own, strip[0], work, partition.scans),
@@ -71,8 +71,8 @@ Block relay(const OwnPart& own, const Partition& partition) {
     return partition.levels.empty() ? Block{} : parcel.through(entry);
   };
   Var shares = temporary("shares", indexType);
-  return joined({own.eachStrip(joined(
-                     {ifShared("narabi_receive_scalars"), own.strip(), ifShared("narabi_pass_scalars")})),
+  return joined({own.eachStrip(joined({ifShared("narabi_receive_scalars"), OwnPart::locally(own.strip()),
+                                       ifShared("narabi_pass_scalars")})),
                  parcel.through("narabi_offer_share"),
                  {call("narabi_collect_shares", {read(shares)})},
                  parcel.through("narabi_take_share", add(read(shares), -1))});
@@ -84,9 +84,12 @@ SharedNest shareNest(const Nest& nest, const Partition& partition, const VarSet&
                      Expr suffices) {
   const OwnPart own(nest, partition);
   const Shares shares(partition);
-  Block run = {own.begin(site)};
+  Block finalCounts;
+  Block run = partition.inspection.empty() ? beginNest(nest, partition, site, own.strips)
+                                           : beginInspected(nest, partition, own, site, finalCounts);
   Block merge;
   append(run, partition.relays ? relay(own, partition) : shares.compute(own));
+  append(run, finalCounts);
   if (suffices) {
     append(run, shares.alongWavefront(own, suffices));
   } else if (!partition.relays && !resultsOf(partition).empty()) {

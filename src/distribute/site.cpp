@@ -2,10 +2,12 @@
 
 #include "analysis/liveness.h"
 #include "distribute/fixed_order.h"
+#include "distribute/invariants.h"
 #include "distribute/request.h"
 #include "distribute/rewrites.h"
 #include "distribute/shared_nest.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/print.h"
 #include "ir/traverse.h"
 #include "optimize/eligibility.h"
@@ -43,7 +45,7 @@ VarSet watchedIn(const Block& block) {
 
 Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decision decision)
     : decision(std::move(decision)), site(site), setting(setting) {
-  const Block flat = optimize::flatten({site});
+  const Block flat = optimize::flatten(withInvariantsFirst(site));
   written = writtenBy(flat);
   namesMore = site->as<Group>() && site->as<Group>()->subject == joinedSubject;
   // The walk cannot see where any other statement than an IF uses a part's result.
@@ -51,7 +53,7 @@ Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decisi
   mayRunAhead = setting.settings.uses(Saving::RunAhead) &&
                 (!site->extent->result || (index + 1 < block->size() && (*block)[index + 1]->as<If>()));
   translate(flat, optimize::liveScalarsOf(site, locallyLive, setting.everywhereLive), nullptr,
-            !holdsRewritten(site));
+            !holdsRewritten(site) && !makesCalls(flat));
   flush();
   if (holdsRewritten(site)) {
     addOnce(this->decision.techniques, "reduction");
@@ -60,13 +62,14 @@ Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decisi
 }
 
 Preamble Site::preamble() const {
-  Preamble result{*site->extent, site->location, optimize::assumptionsOf(site), withLanes(body), true};
+  Preamble result{*site->extent, site->location, optimize::assumptionsOf(site),
+                  withRealCalls(withLanes(body)), true};
   for (Var variable : namesMore ? variablesOf(body) : VarSet{})
     if (variable->origin == Variable::Origin::User && variable->local && !variable->isArray() &&
         variable->spelling.size() == 1 && variable->availability.empty())
       result.extent.implicitNames.insert(userSpelling(variable, {}));
   for (Var variable : optimize::variablesAndSelectorsOf(site))
-    for (const std::string& guard : guardsFor(variable, variable->placement || described.contains(variable)))
+    for (const std::string& guard : guardsFor(variable, contiguous.contains(variable)))
       addOnce(result.guards, guard);
   result.precondition = logical(true);
   for (Expr condition : conditions)
@@ -109,6 +112,9 @@ void Site::translate(const Block& block, const VarSet& liveAfter, const Stmt& ow
     } else {
       add(statement, joined({fetchAll({statement}), {statement}}));
     }
+    for (Var variable : writtenBy({statement}))
+      if (variable->guarded)
+        changed.insert(variable);
   }
   setting.path.pop_back();
 }
@@ -156,7 +162,8 @@ void Site::translateLoop(const Stmt& statement, const VarSet& live, bool mayRewr
     return translate(rewritten, live, nullptr, false);
   const Nest nest(statement);
   std::string obstacle;
-  const auto found = cold ? std::nullopt : partition(nest, live, setting.settings, obstacle);
+  const auto found =
+      cold ? std::nullopt : partition(nest, live, *setting.procedure, setting.settings, obstacle);
   // Conditions are tested before the statement runs.
   const auto isUnset = [&](Expr condition) { return mentionsAny(condition, written); };
   if (found && std::ranges::none_of(found->conditions, isUnset) &&
@@ -165,7 +172,7 @@ void Site::translateLoop(const Stmt& statement, const VarSet& live, bool mayRewr
   if (!obstacle.empty() && !watchedIn({statement}).empty())
     addOnce(decision.obstacles,
             "Every rank runs all of it, and fetches all that it reads, because " + obstacle + ".");
-  isUnfaithful = isUnfaithful || optimize::needsTemporary(statement);
+  isUnfaithful = isUnfaithful || makesCalls({statement}) || optimize::needsTemporary(statement);
   add(statement, joined({fetchForAll(nest, setting.nextId++), {statement}}));
 }
 
@@ -173,7 +180,9 @@ void Site::share(const Nest& nest, const Partition& partition, const VarSet& liv
   const Stmt& statement = nest.levels[0].statement;
   ++sharedNests;
   conditions.insert(conditions.end(), partition.conditions.begin(), partition.conditions.end());
-  described.merge(arraysOf(writtenBy({statement})));
+  for (const Inspection::Slot& slot : partition.inspection.slots)
+    contiguous.insert(slot.array);
+  inspects = inspects || !partition.inspection.empty();
   hasPipeline = hasPipeline || partition.order == Partition::Order::Pipeline;
 
   const bool merges = !partition.relays && partition.scans.empty() && !resultsOf(partition).empty();
@@ -181,6 +190,9 @@ void Site::share(const Nest& nest, const Partition& partition, const VarSet& liv
   if (merges && (hasPipeline || setting.followsPipeline) && mayRunAhead) {
     suffices = whenPartialSuffices(nest, partition, setting.path, variablesOf(optimize::flatten({site})),
                                    setting.everywhereLive);
+    if (suffices &&
+        (anyNode(suffices, isCallOrEffect) || callsMaySee(*setting.procedure, resultsOf(partition))))
+      suffices = nullptr;
     if (!suffices &&
         std::ranges::any_of(setting.path, [](const Place& place) { return repeats(place.owner); })) {
       addOnce(decision.obstacles, "All ranks wait for its scalars, which drains the pipeline.");
@@ -191,13 +203,43 @@ void Site::share(const Nest& nest, const Partition& partition, const VarSet& liv
   namesMore = namesMore || suffices;
   report(nest, partition, suffices != nullptr);
 
-  const bool needsOwnTurn = suffices || partition.relays || !partition.scans.empty();
+  const bool needsOwnTurn = suffices || partition.relays || !partition.scans.empty() ||
+                            !partition.inspection.counters.empty() || makesCalls({statement});
   if (needsOwnTurn || !backlog.letsPass(statement, partition.scalars.folds))
     flush();
+  if (!partition.inspection.empty() && !changed.empty()) {
+    flush();
+    for (Var array : changed)
+      body.push_back(call("narabi_change", {startOf(array)}));
+  }
   const SharedNest shared = shareNest(nest, partition, live, setting.nextId++, suffices);
   append(body, shared.run);
   if (!shared.merge.empty())
     backlog.addMerge(shared.merge, partition);
+}
+
+void Site::reportInspection(const Partition& partition) {
+  const Inspection& inspection = partition.inspection;
+  if (inspection.empty())
+    return;
+  std::vector<std::string> gathered, scattered, guarded, compared;
+  for (const Inspection::Slot& slot : inspection.slots)
+    addOnce(slot.isWrite ? scattered : gathered, quote(slot.array));
+  for (Var input : arraysOf(inspection.inputs))
+    if (input->programName != constantName)
+      (input->guarded ? guarded : compared).push_back(quote(input));
+  const auto say = [&](const std::string& before, const std::vector<std::string>& names,
+                       const std::string& after) {
+    addOnce(decision.actions, names.empty() ? "" : before + join(names) + after);
+  };
+  addOnce(decision.techniques, "inspector");
+  say("Message: before it, one from each owner of what an inspector finds that it reads of ", gathered, ".");
+  say("Message: after it, one to each owner of what an inspector finds that it writes of ", scattered, ".");
+  say("The inspector runs again only after a change to ", guarded, ".");
+  say("Each time, a digest of ", compared, " and one collective tell whether the inspector must run again.");
+  if (!compared.empty())
+    addOnce(decision.advice,
+            "If the subscripts never change, put `!HPF$ EXECUTE` before the loop that repeats this one.");
 }
 
 void Site::report(const Nest& nest, const Partition& partition, bool runsAhead) {
@@ -207,16 +249,24 @@ void Site::report(const Nest& nest, const Partition& partition, bool runsAhead) 
   };
   const bool isWritten = site->as<Loop>() != nullptr;
   const auto name = [&](const Reference& reference) {
-    return isWritten ? quote(reference.asWritten) : quote(reference.array());
+    const bool isUsers = std::ranges::none_of(variablesOf(reference.asWritten),
+                                              [](Var v) { return v->origin == Variable::Origin::Temporary; });
+    return isWritten && isUsers ? quote(reference.asWritten) : quote(reference.array());
   };
-  did("ranks", partition.levels.empty()
-                   ? "It runs on the owner of " + name(partition.home) + "."
-                   : "Each rank runs the iterations for its own part of " + name(partition.home) + ".");
+  did("ranks", !partition.home ? "Each rank runs a block of its iterations."
+               : partition.levels.empty()
+                   ? "It runs on the owner of " + name(*partition.home) + "."
+                   : "Each rank runs the iterations for its own part of " + name(*partition.home) + ".");
+  reportInspection(partition);
   std::vector<std::string> fetched;
   std::vector<std::string> delivered;
   for (const Reference& reference : nest.references)
-    if (partition.accumulated.contains(reference.array()))
-      did("", "Message: each rank sends its partial sums in one vector.");
+    if (partition.scattered.contains(reference.array()) || partition.inspection.follows(reference))
+      continue;
+    else if (partition.folded.contains(reference.array()))
+      did("", partition.folded.at(reference.array()) == analysis::Fold::Kind::Sum
+                  ? "Message: each rank sends its partial sums in one vector."
+                  : "Message: each rank sends its partial results in one vector.");
     else if (partition.inTurn.contains(reference.array()))
       did("", "Message: the sums go from rank to rank in a vector, which keeps their order.");
     else if (!partition.fresh.contains(reference.array()) && !isAtHome(nest, partition, reference) &&
@@ -224,7 +274,7 @@ void Site::report(const Nest& nest, const Partition& partition, bool runsAhead) 
       addOnce(reference.isWrite ? delivered : fetched, name(reference));
   if (!fetched.empty())
     did("", "Message: before it, one from each owner of what is not current of " + join(fetched) +
-                (partition.inAnyOrder ? ". The interior runs meanwhile." : "."));
+                (partition.overlaps ? ". The interior runs meanwhile." : "."));
   if (!delivered.empty())
     did("", "Message: after it, what is written of " + join(delivered) + " goes to the ranks that keep it.");
   if (partition.order == Partition::Order::Pipeline)

@@ -15,6 +15,7 @@ struct Setting {
   const optimize::Settings& settings;
   std::int64_t nextId; ///< For the runtime's sites.
   ir::VarSet everywhereLive;
+  const ir::Block* procedure = nullptr; ///< Its whole body.
   Path path;
   bool followsPipeline =
       false; ///< One has run since the loop around it began an iteration, and nothing has drained it.
@@ -32,6 +33,7 @@ public:
   int sharedNests = 0;
   int collectives = 0; ///< Those for merges, which others could share.
   bool hasPipeline = false;
+  bool inspects = false;
 
 private:
   /// These add to `body`, or to the backlog.
@@ -41,6 +43,7 @@ private:
   void share(const Nest& nest, const Partition& partition, const ir::VarSet& live);
   void add(const ir::Stmt& statement, const ir::Block& itsCode);
   void flush();
+  void reportInspection(const Partition& partition);
 
   ir::Block rewrite(const ir::Stmt& loop, const ir::VarSet& live);
   ir::Block fetchAll(const ir::Block& block);
@@ -52,7 +55,8 @@ private:
   Backlog backlog;
   std::vector<ir::Expr> conditions;
   ir::VarSet written;
-  ir::VarSet described;
+  ir::VarSet contiguous;     ///< Arrays that the inspector takes to be.
+  ir::VarSet changed;        ///< Guarded arrays that have been written since the runtime was last told.
   bool isUnfaithful = false; ///< `body` holds loops that do not mean what their array statement does.
   bool namesMore = false;    ///< `body` has scalars that the site's extent does not list.
   bool mayRunAhead;

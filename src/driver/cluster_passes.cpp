@@ -13,7 +13,7 @@ namespace {
 
 PipelineOutput planAndSplice(const ir::Program& program, const ir::ClusterView& view,
                              const PipelineInput& input) {
-  distribute::Plan plan = distribute::plan(program, view, input.settings, input.tag);
+  distribute::Plan plan = distribute::plan(program, view, input.settings);
   plan.decisions.insert(plan.decisions.begin(), view.mappings.begin(), view.mappings.end());
   return {.splicedText =
               plan.preambles.empty() ? "" : emit::splice(program, plan.preambles, input.dialect.fixedForm),

@@ -60,7 +60,7 @@ PipelineOutput runPipeline(const PipelineInput& input) {
                           input.settings.disabledBecause.empty();
   if (input.stage == PipelineInput::Stage::Threads && !fixesOrder)
     return makeKernels(source, input);
-  if (input.stage == PipelineInput::Stage::Summary)
+  if (PipelineInput::summarises(input.stage))
     return summarise(source);
 
   // These write Fortran, whose loops are each rank's own, and become kernels as any others do.

@@ -24,10 +24,12 @@ struct PipelineInput {
   enum class Stage {
     Threads, ///< For a program that is one process.
     Summary, ///< Gives only `facts` and `diagnostics`.
+    Effects, ///< The same, for a file with no directives.
     Cluster, ///< For a program whose mapped arrays are spread over ranks.
   };
+  static bool summarises(Stage stage) { return stage == Stage::Summary || stage == Stage::Effects; }
   Stage stage = Stage::Threads;
-  std::vector<std::string> programFacts; ///< For Cluster: the `facts` of all the program's files, sorted.
+  std::vector<std::string> programFacts; ///< For Cluster: the `facts` of all the program's files, joined.
 };
 
 /// Free-form Fortran that needs no module file. The role decides the back end's flags.

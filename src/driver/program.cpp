@@ -3,6 +3,8 @@
 #include "driver/emit.h"
 #include "driver/failure.h"
 #include "driver/options.h"
+#include "fortran/hpf/call_graph.h"
+#include "fortran/hpf/facts.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -25,7 +27,7 @@ public:
 private:
   std::vector<Rebuilt> runStage(Stage stage, const std::vector<std::string>& facts = {}) {
     std::vector<Rebuilt> rebuilt = rebuilder.rebuild(program.units, purpose, stage, facts);
-    if (stage != Stage::Summary)
+    if (!PipelineInput::summarises(stage))
       emitSources(currentOptions().emitFolder, program.units, rebuilt);
     reportFaults(program.units, rebuilt);
 
@@ -57,13 +59,17 @@ private:
     std::string mappedFile;
     for (const auto& [unit, summary] : llvm::zip_equal(program.units, summaries)) {
       llvm::append_range(facts, summary.output.facts);
-      if (mappedFile.empty() && !summary.output.facts.empty())
+      if (mappedFile.empty() && fortran::hpf::mapsArrays(summary.output.facts))
         mappedFile = unit.sourceName;
     }
-    if (!allowDistribution(summaries) || facts.empty() || !linkAllowsDistribution(mappedFile))
+    if (!allowDistribution(summaries) || mappedFile.empty() || !linkAllowsDistribution(mappedFile))
       return std::nullopt;
-    llvm::sort(facts);
-    std::vector<Rebuilt> rebuilt = runStage(Stage::Cluster, facts);
+    const std::vector<Rebuilt> effects = runStage(Stage::Effects);
+    if (!allowDistribution(effects))
+      return std::nullopt;
+    for (const Rebuilt& summary : effects)
+      llvm::append_range(facts, summary.output.facts);
+    std::vector<Rebuilt> rebuilt = runStage(Stage::Cluster, fortran::hpf::joinFacts(facts));
     return allowDistribution(rebuilt) ? std::optional(std::move(rebuilt)) : std::nullopt;
   }
 

@@ -122,7 +122,7 @@ Rebuilt Rebuilder::rebuildAfresh(const Job& job, bool& repeatable) const {
   if (!analysis.stoppedBecause.empty())
     result.output.decisions = {fileStaysSerial(record.sourceName, analysis.stoppedBecause)};
 
-  if (job.stage != Stage::Summary && !result.output.splicedText.empty()) {
+  if (!PipelineInput::summarises(job.stage) && !result.output.splicedText.empty()) {
     const bool fixesOrder = job.settings.floatingPoint == optimize::FloatingPoint::Reproducible;
     compileOutput(recompiler, fixesOrder ? Stage::Cluster : job.stage, result);
     if (result.object.empty()) {
@@ -145,7 +145,7 @@ Rebuilt Rebuilder::rebuildThroughCache(const Job& job, Purpose purpose) const {
   if (job.stage == Stage::Threads && purpose == Purpose::Linking && !job.settings.disabledBecause.empty() &&
       !job.mustBecomeStrict)
     return {};
-  if (job.stage == Stage::Summary && !hasDirectives(job.record))
+  if (PipelineInput::summarises(job.stage) && hasDirectives(job.record) != (job.stage == Stage::Summary))
     return {};
   if (job.stage == Stage::Cluster && !job.undistributableBecause.empty())
     return {.failedBecause = job.undistributableBecause};
@@ -191,7 +191,7 @@ std::vector<Rebuilt> Rebuilder::rebuild(const std::vector<Record>& units, Purpos
     job.settings.floatingPoint = std::max(job.settings.floatingPoint, options.floatingPoint);
     job.settings.withoutSavings = options.withoutSavings;
     job.mustBecomeStrict =
-        job.isStrict() && !unit.isStrict() && irreproducible.empty() && stage != Stage::Summary;
+        job.isStrict() && !unit.isStrict() && irreproducible.empty() && !PipelineInput::summarises(stage);
     tasks.emplace_back([this, job, purpose] { return rebuildThroughCache(job, purpose); });
   }
 

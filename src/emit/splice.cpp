@@ -19,6 +19,21 @@ void writeClusterModule(const std::string& name, Writer& out) {
   static const std::vector<Entry> entries = {{"begin_nest", {"request(*)"}, {"strips"}},
                                              {"next_strip", {}, {"ranges(*)"}},
                                              {"end_nest"},
+                                             {"begin_inspected_nest", {"request(*)", "steering(*)"}},
+                                             {"next_stage", {}, {"stage", "strips", "own(*)"}},
+                                             {"note", {"access", "count", "elements(*)"}},
+                                             {"refuse_subscript", {"words(*)"}},
+                                             {"guard", {"array(*)"}},
+                                             {"change", {"address"}},
+                                             {"begin_passes"},
+                                             {"next_pass", {}, {"ends"}},
+                                             {"end_passes"},
+                                             {"remap", {"array(*)"}},
+                                             {"lacks_mapping", {"array"}, {"lacks"}},
+                                             {"take_own_part", {"array(*)"}, {"ranges(*)"}},
+                                             {"copy_own_part", {"array(*)", "copy", "back"}},
+                                             {"begin_local"},
+                                             {"end_local"},
                                              {"find_place", {}, {"ranks", "place"}},
                                              {"offer_share", {"count", "scalars(*)"}},
                                              {"collect_shares", {}, {"shares"}},
@@ -46,11 +61,28 @@ void writeClusterModule(const std::string& name, Writer& out) {
       out.line("integer(8), intent(out) :: " + join(outputs));
     out.close("end subroutine");
   }
+  out.open("pure subroutine narabi_give_table(table) bind(c)");
+  out.line("type(*), intent(in), optional :: table(..)");
+  out.close("end subroutine");
   out.open("pure integer(8) function narabi_address(place) bind(c)");
   out.line("type(*), intent(in), target :: place");
   out.close("end function");
   out.close("end interface");
   out.close("end module");
+}
+
+void writeBlock(const Preamble& preamble, const SiteNames& names, const std::string& module, Writer& out) {
+  UserScope scope(names, preamble.extent.result);
+  scope.writeBlock(
+      out, [&](Writer& to) { to.line("use " + module); },
+      [&](Writer& to) {
+        for (const std::string& guard : preamble.guards)
+          scope.require(to, guard);
+        scope.require(to, preamble.precondition);
+        to.statements(preamble.body, scope.notation);
+        if (preamble.replaces)
+          to.line(names.skip);
+      });
 }
 
 } // namespace
@@ -66,28 +98,21 @@ std::string splice(const Program& program, const std::vector<Outline>& outlines,
 std::string splice(const Program& program, const std::vector<Preamble>& preambles, bool fixedForm) {
   const std::string module = program.freePrefix + "cluster";
   Splicer splicer(program, fixedForm);
-  for (const Preamble& preamble : preambles)
-    splicer.precede(preamble.extent, preamble.location, preamble.replaces, !preamble.precedesLabel,
-                    [&](const SiteNames& names, Writer& out) {
-                      auto write = [&, blocks = 0](const Preamble& one) mutable {
-                        SiteNames own = names;
-                        own.block += blocks++ == 0 ? "" : "_" + std::to_string(blocks);
-                        UserScope scope(own, one.extent.result);
-                        scope.writeBlock(
-                            out, [&](Writer& to) { to.line("use " + module); },
-                            [&](Writer& to) {
-                              for (const std::string& guard : one.guards)
-                                scope.require(to, guard);
-                              scope.require(to, one.precondition);
-                              to.statements(one.body, scope.notation);
-                              if (one.replaces)
-                                to.line(names.skip);
-                            });
-                      };
-                      write(preamble);
-                      for (const Preamble& fallback : preamble.otherwise)
-                        write(fallback);
-                    });
+  for (const Preamble& preamble : preambles) {
+    const auto writeAll = [&](const SiteNames& names, Writer& out) {
+      writeBlock(preamble, names, module, out);
+      for (int blocks = 1; const Preamble& fallback : preamble.otherwise) {
+        SiteNames own = names;
+        own.block += "_" + std::to_string(++blocks);
+        writeBlock(fallback, own, module, out);
+      }
+    };
+    if (preamble.follows)
+      splicer.follow(preamble.extent, preamble.location, writeAll);
+    else
+      splicer.precede(preamble.extent, preamble.location, preamble.replaces, !preamble.precedesLabel,
+                      writeAll);
+  }
   splicer.prepend([&](Writer& out) { writeClusterModule(module, out); });
   return splicer.finish();
 }

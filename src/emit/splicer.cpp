@@ -41,6 +41,13 @@ void Splicer::precede(const Extent& extent, const Location& location, bool maySk
     insertAfter(extent.end, after.text());
 }
 
+void Splicer::follow(const Extent& extent, const Location& location,
+                     const std::function<void(const SiteNames&, Writer&)>& write) {
+  Writer after = writerAt(location);
+  write({program.freePrefix, program.freePrefix + "try" + std::to_string(++count)}, after);
+  insertAfter(extent.end, after.text());
+}
+
 void Splicer::unfold(const Unfolding& unfolding) {
   Writer before = writerAt(unfolding.location);
   Writer after = writerAt(unfolding.location);

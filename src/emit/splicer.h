@@ -15,6 +15,9 @@ public:
   /// statement.
   void precede(const ir::Extent& extent, const ir::Location& location, bool maySkip, bool takesLabel,
                const std::function<void(const SiteNames&, Writer&)>& write);
+  /// `write` puts a block after the statement at `extent`.
+  void follow(const ir::Extent& extent, const ir::Location& location,
+              const std::function<void(const SiteNames&, Writer&)>& write);
   void unfold(const ir::Unfolding& unfolding);
   /// Whole program units, ahead of the user's.
   void prepend(const std::function<void(Writer&)>& write);

@@ -1,6 +1,7 @@
 #include "emit/user_scope.h"
 
 #include "ir/build.h"
+#include "ir/calls.h"
 
 namespace narabi::emit {
 
@@ -24,7 +25,12 @@ UserScope::UserScope(const SiteNames& site, Var result) : site(site), result(res
   notation.variable = [this](Var variable, const std::vector<std::string>& subscripts) {
     return spell(variable, subscripts);
   };
-  notation.function = [this](const std::string& name) {
+  notation.function = [this](const std::string& name) -> std::string {
+    if (const auto callee = calleeIn(name)) {
+      if (!callee->type.empty())
+        externals.insert(callee->type + ", external :: " + callee->name);
+      return callee->name;
+    }
     return name.starts_with("times")     ? ""
            : name.starts_with("narabi_") ? name
                                          : *intrinsics.insert(name).first;
@@ -46,6 +52,8 @@ void UserScope::writeBlock(Writer& out, const Part& specification, const Part& b
   specification(out);
   if (!intrinsics.empty())
     out.line("intrinsic :: " + join({intrinsics.begin(), intrinsics.end()}));
+  for (const std::string& external : externals)
+    out.line(external);
   for (Var variable : own)
     out.line(declarationOf(variable, names.of(variable)));
   body(out);

@@ -36,6 +36,7 @@ private:
   ir::Var result;
   Names names;
   std::set<std::string> intrinsics;
+  std::set<std::string> externals; ///< Their declarations.
   ir::VarSet own;
   ir::VarSet usersScalars;
   ir::VarSet renamed;

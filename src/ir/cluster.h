@@ -11,11 +11,15 @@ struct Need {
     Element, ///< Fetch `element`.
     Whole,
     Spread, ///< The statement takes it spread: it is passed to a mapped dummy, or read into.
+    Remap,  ///< A directive before the statement gives it `axes`.
+    Change, ///< It is guarded, and the statement may change it.
+    Guard,  ///< It is guarded, and is passed to a dummy that is too.
   };
   Kind kind;
   Var array;
   std::string element;
   std::size_t offset = 0; ///< Of its name in the statement.
+  std::vector<Placement::Axis> axes = {};
 };
 
 /// A statement's needs, without those of the statements inside it.
@@ -26,11 +30,18 @@ struct Touch {
   std::vector<Need> needs;
 };
 
-/// A place where a procedure that may spread its own arrays starts or returns.
+/// A place of which the runtime is told.
 struct Boundary {
+  enum class Kind {
+    Enter, ///< This and the next are of a procedure whose own arrays the runtime may come to know.
+    Leave,
+    BeforePasses, ///< The rest are of a loop under EXECUTE.
+    Pass,
+    AfterPasses, ///< `offset` is the loop's end.
+  };
   std::size_t offset;
   Location location;
-  bool isStart;
+  Kind kind;
 };
 
 /// Rewrites a statement so that others can be put before and after each of its parts.
@@ -73,6 +84,7 @@ struct Preamble {
   bool precedesLabel = false;      ///< A jump to the statement does not run it.
   Expr precondition = nullptr;     ///< A last guard, if it is set.
   std::vector<Preamble> otherwise; ///< Run if a guard fails.
+  bool follows = false;            ///< It goes after the statement instead.
 };
 
 } // namespace narabi::ir

@@ -73,6 +73,9 @@ struct Variable {
   /// Only this procedure's own statements can see it.
   bool local = false;
   std::optional<Placement> placement; ///< Set if it may be spread over the ranks.
+  std::string programName;            ///< What the facts about a cluster program call it, if anything.
+  /// Set if it steers irregular subscripts, and the runtime hears of all that may change it.
+  std::optional<Placement::Lifetime> guarded;
   bool isDummy = false;
   bool isScratch = false; ///< A temporary array that a call of "allocate" makes.
   bool isVolatile = false;

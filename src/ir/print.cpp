@@ -1,6 +1,7 @@
 #include "ir/print.h"
 
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/traverse.h"
 
 #include <algorithm>
@@ -123,6 +124,14 @@ private:
   Text intrinsicCall(Expr value) const {
     if (value->text == "[]")
       return {"[integer(8) :: " + join(subscripts(value)) + "]"};
+    if (value->text == ":")
+      return {value->operands.empty() ? ":" : join(subscripts(value), ":")};
+    if (value->text == "()") {
+      const std::vector<std::string> texts = subscripts(value);
+      return {notation.variable((*value)[0]->variable, {texts.begin() + 1, texts.end()})};
+    }
+    if (value->text.ends_with('='))
+      return {value->text + print((*value)[0]).text};
     static const std::set<std::string> takeKind = {"cmplx", "nint", "floor", "ceiling", "aint", "anint"};
     return function(value->text, value->operands,
                     takeKind.contains(value->text) ? std::to_string(value->type.kind) : "");
@@ -150,8 +159,12 @@ private:
   const Notation& notation;
 };
 
-const Notation forMessages{
-    userSpelling, [](const std::string& name) { return name.starts_with("times") ? "" : name; }, false};
+const Notation forMessages{userSpelling,
+                           [](const std::string& name) {
+                             return name.starts_with("times") ? ""
+                                                              : calleeIn(name).value_or(Callee{name}).name;
+                           },
+                           false};
 
 } // namespace
 

@@ -69,6 +69,8 @@ struct Opaque {
   bool isInert = false;
   /// If set, it is a DO loop that runs its first child for as long as this holds.
   Expr repeatsWhile = nullptr;
+  /// If only calls are in the way, and one rank alone may make them: the statement in the terms of calls.h.
+  Block withCalls = {};
 };
 
 /// Jumps and labels are those that could not be made into structure.

@@ -1,6 +1,7 @@
 #include "ir/traverse.h"
 
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/polynomial.h"
 
 #include <algorithm>
@@ -124,7 +125,8 @@ bool isUnwieldy(Expr value) {
 bool mayDivideByZero(Expr value) {
   return anyNode(value, [](Expr node) {
     const bool divides = node->op == Op::Divide || isIntrinsic(node, "mod") || isIntrinsic(node, "modulo");
-    return divides && node->type.isInteger() && integerValue((*node)[1]).value_or(0) == 0;
+    return isCallOrEffect(node) ||
+           (divides && node->type.isInteger() && integerValue((*node)[1]).value_or(0) == 0);
   });
 }
 

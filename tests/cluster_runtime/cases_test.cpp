@@ -120,7 +120,8 @@ void realsAreAddedInRankOrder() {
   sums.values = sums.serial = {std::bit_cast<uint64_t>(0.1), std::bit_cast<uint64_t>(-0.0), 0};
   const Request request{.partitions = {{1, ranks, 1}},
                         .arrays = {home.words(home.byColumns()), sums.words({})},
-                        .accesses = {{0, NarabiRead, {near(0)}}, {1, NarabiAddReal8, {fixed(1, 3)}}}};
+                        .accesses = {{0, NarabiRead, {near(0)}}, {1, NarabiCombine, {fixed(1, 3)}}},
+                        .numbers = NarabiReals8};
   for (int64_t index = 1; index <= ranks; ++index)
     add(sums.serial, index);
   CHECK(trafficOf([&] { request.run([&](const Indices& at) { add(sums.values, at[0]); }); }).messages ==
@@ -132,7 +133,7 @@ void longSumsAreSharedOut() {
   TestArray home({{1, 9}}), sums({{1, 5001}});
   const Request request{.partitions = {{1, 9, 1}},
                         .arrays = {home.words(home.byColumns()), sums.words({})},
-                        .accesses = {{0, NarabiRead, {near(0)}}, {1, NarabiAddInteger, {fixed(1, 5001)}}}};
+                        .accesses = {{0, NarabiRead, {near(0)}}, {1, NarabiCombine, {fixed(1, 5001)}}}};
   request.run([&](const Indices& index) {
     for (uint64_t& sum : sums.values)
       sum += index[0];
@@ -214,22 +215,9 @@ void sectionsKeepTheirOwners() {
   const Mapping mapping{{1, 1, 0, 1, Columns, 0, 0}};
   array.spread(mapping);
   const auto plane = [&](int64_t which) {
-    return Indices{addressOf(&array.values[which * Columns]),
-                   8,
-                   NarabiBorrowed,
-                   2,
-                   1,
-                   1,
-                   1,
-                   1,
-                   Columns,
-                   0,
-                   1,
-                   0,
-                   1,
-                   1,
-                   0,
-                   0};
+    Indices words = TestArray({{1, 1}, {1, Columns}}).words({{0, 1, 0, 1, 1}}, NarabiBorrowed);
+    words[0] = addressOf(&array.values[which * Columns]);
+    return words;
   };
   for (const int64_t to : {0, 1, 0}) {
     const auto step = [&](std::vector<uint64_t>& values, int64_t column) {
@@ -254,7 +242,7 @@ void theInteriorRunsFirst() {
   TestArray result(shape), source(shape);
   source.spread(source.byColumns());
   Request stencil = overColumns(result, result.byColumns());
-  stencil.running = NarabiInAnyOrder;
+  stencil.running = NarabiOverlapping;
   stencil.arrays.push_back(source.words({}));
   stencil.accesses.push_back({1, NarabiRead, {fixed(1, 3), near(0, -1, 1)}});
   Indices columns;

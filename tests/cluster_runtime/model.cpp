@@ -31,7 +31,7 @@ void forEachIndex(const std::vector<NarabiPartition>& ranges,
   const std::function<void(size_t)> loop = [&](size_t depth) {
     if (depth == ranges.size())
       return visit(index);
-    const auto [least, greatest, direction] = ranges[depth];
+    const auto [least, greatest, direction, takesSteps] = ranges[depth];
     for (int64_t trip = 0; trip <= greatest - least; ++trip) {
       index[depth] = direction > 0 ? least + trip : greatest - trip;
       loop(depth + 1);
@@ -86,7 +86,7 @@ std::vector<int> TestArray::owners(const Mapping& mapping) const {
   const Indices grid = cluster::chooseGrid(mapping, cluster::size());
   std::vector<NarabiPartition> ranges;
   ranges.reserve(dimensions.size());
-  for (const auto [lower, upper] : dimensions)
+  for (const auto [lower, upper, stride] : dimensions)
     ranges.push_back({lower, upper, 1});
   std::vector<int> result(size());
   forEachIndex(ranges, [&](const Indices& place) {
@@ -94,6 +94,11 @@ std::vector<int> TestArray::owners(const Mapping& mapping) const {
     for (size_t a = mapping.size(); a-- > 0;) {
       const NarabiAxis& axis = mapping[a];
       const int64_t position = axis.offset + (axis.dimension < 0 ? 0 : axis.stride * place[axis.dimension]);
+      if (axis.format == NarabiCyclic) {
+        const int64_t turn = cluster::divideDown(position - axis.lower, std::max<int64_t>(axis.blockSize, 1));
+        owner = owner * grid[a] + (turn % grid[a] + grid[a]) % grid[a];
+        continue;
+      }
       const int64_t block = std::max(axis.blockSize, (axis.upper - axis.lower + grid[a]) / grid[a]);
       owner = owner * grid[a] + (std::clamp(position, axis.lower, axis.upper) - axis.lower) / block;
     }
@@ -103,8 +108,8 @@ std::vector<int> TestArray::owners(const Mapping& mapping) const {
 }
 
 Indices TestArray::words(const Mapping& mapping, NarabiLifetime lifetime) const {
-  Indices result{addressOf(values.data()), sizeof(uint64_t), lifetime, std::ssize(dimensions),
-                 std::ssize(mapping)};
+  Indices result{addressOf(values.data()), sizeof(uint64_t),    lifetime,
+                 std::ssize(dimensions),   std::ssize(mapping), 0};
   append(result, dimensions);
   append(result, mapping);
   return result;
@@ -142,7 +147,7 @@ Indices Request::words() const {
   for (const Indices& array : arrays)
     append(result, array);
   for (const auto& [array, mode, subscripts] : accesses) {
-    append(result, Indices{array, mode});
+    append(result, Indices{array, mode, mode == NarabiCombine ? NarabiAdd : 0, numbers, 0});
     append(result, subscripts);
   }
   return result;
@@ -157,12 +162,12 @@ int64_t Request::run(const std::function<void(const Indices&)>& body) const {
     return strips;
   }
   for (int64_t strip = 0; strip < strips; ++strip) {
-    int64_t bounds[2 * NarabiMaxAxes];
+    int64_t bounds[3 * NarabiMaxAxes];
     narabi_next_strip(bounds);
     std::vector<NarabiPartition> ranges = partitions;
     for (size_t loop = 0; loop < ranges.size(); ++loop) {
-      ranges[loop].least = bounds[2 * loop];
-      ranges[loop].greatest = bounds[2 * loop + 1];
+      ranges[loop].least = bounds[3 * loop];
+      ranges[loop].greatest = bounds[3 * loop + 1];
       CHECK(ranges[loop].least <= ranges[loop].greatest);
     }
     if (body)

@@ -64,6 +64,7 @@ struct Request {
     Subscripts subscripts;
   };
   std::vector<Access> accesses;
+  NarabiNumbers numbers = NarabiIntegers;
 
   Indices words() const;
   /// Runs this rank's iterations, and returns the number of strips.

@@ -19,7 +19,7 @@ public:
   explicit Program(uint64_t seed) : random(seed) {
     for (size_t count = 0; count < ArrayCount; ++count) {
       std::vector<NarabiDimension> dimensions(oneIn(12) ? 5 : between(1, 3));
-      for (auto& [lower, upper] : dimensions) {
+      for (auto& [lower, upper, stride] : dimensions) {
         lower = between(-2, 2);
         upper = lower + between(0, dimensions.size() > 3 ? 2 : 24 / std::ssize(dimensions));
       }
@@ -57,10 +57,11 @@ private:
       axis.dimension = oneIn(10) ? -1 : between(0, std::ssize(array.dimensions) - 1);
       axis.stride = anyFactor();
       axis.offset = between(-2, 2);
-      const auto [lower, upper] = array.dimensions[std::max<int64_t>(axis.dimension, 0)];
+      const auto [lower, upper, stride] = array.dimensions[std::max<int64_t>(axis.dimension, 0)];
       axis.lower = std::min(axis.stride * lower, axis.stride * upper) + between(-2, 2);
       axis.upper = std::max({axis.stride * lower, axis.stride * upper, axis.lower}) + between(0, 2);
       axis.blockSize = oneIn(5) ? between(1, 9) : 0;
+      axis.format = oneIn(3) ? NarabiCyclic : NarabiBlock;
     }
     if (mapping.size() == 2 && cluster::size() % 2 == 0 && oneIn(2)) {
       mapping[0].ranks = 2;
@@ -168,7 +169,7 @@ private:
         uint64_t& target = (arrays[array].*storage)[element];
         if (mode == NarabiOverwrite)
           target = value;
-        else if (mode == NarabiAddInteger || element % 3 != 0)
+        else if (mode == NarabiCombine || element % 3 != 0)
           target += value;
       }
     }
@@ -185,7 +186,7 @@ private:
       perform(request, iteration, &TestArray::serial);
       Indices place;
       for (const auto& [partition, coefficient, least, greatest] : home.subscripts) {
-        const auto [lower, upper] = homeArray.dimensions[place.size()];
+        const auto [lower, upper, stride] = homeArray.dimensions[place.size()];
         place.push_back(
             std::clamp(least + (partition < 0 ? 0 : coefficient * iteration[partition]), lower, upper));
       }
@@ -198,8 +199,11 @@ private:
       perform(request, iteration, &TestArray::values);
       --expectedCount;
     });
-    CHECK(expectedCount == 0);
-    if (oneIn(4))
+    // Iterations that must keep their order do not follow a cyclic home.
+    const bool followsHome = request.running != NarabiInOrder ||
+                             std::ranges::count(mappings[home.array], NarabiCyclic, &NarabiAxis::format) == 0;
+    CHECK(expectedCount == 0 || !followsHome);
+    if (oneIn(4) && followsHome)
       expectShares(expectedOrder);
     for (const auto& access : request.accesses)
       if (access.mode > NarabiReadNew)
@@ -229,7 +233,7 @@ private:
 
   /// One or two arrays are written, and the others are read.
   void runNest(size_t home) {
-    Request request{.site = between(0, 2), .running = oneIn(2) ? NarabiInAnyOrder : NarabiInOrder};
+    Request request{.site = between(0, 2), .running = oneIn(2) ? NarabiOverlapping : NarabiInOrder};
     request.partitions.resize(between(0, 2));
     for (NarabiPartition& partition : request.partitions) {
       const int64_t least = between(-3, 3);
@@ -243,7 +247,7 @@ private:
         for (int64_t reads = between(1, 3); reads > 0; --reads)
           request.accesses.push_back({index, NarabiRead, anySubscripts(array, request)});
       } else if (array.dimensions.size() < request.partitions.size() || oneIn(4)) {
-        request.accesses.push_back({index, NarabiAddInteger, anySubscripts(array, request)});
+        request.accesses.push_back({index, NarabiCombine, anySubscripts(array, request)});
       } else {
         addStores(request, index);
       }
@@ -276,7 +280,7 @@ private:
     const int64_t loops = std::min<int64_t>(std::ssize(array.dimensions), 2);
     Request request{.site = 3, .stripped = between(-1, loops - 1)};
     Subscripts centre;
-    for (const auto [lower, upper] : array.dimensions) {
+    for (const auto [lower, upper, stride] : array.dimensions) {
       const int64_t d = std::ssize(centre);
       centre.push_back(d < loops ? near(d) : fixed(lower, upper));
       if (d < loops)

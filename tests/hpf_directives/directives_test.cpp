@@ -55,6 +55,9 @@ std::string show(const Independent& loop) {
 std::string show(const OnHome& on) {
   return "on " + on.home.name + show(on.home.subscripts);
 }
+std::string show(const IndexReuse& reuse) {
+  return "reuse " + reuse.condition + show(reuse.names);
+}
 std::string show(const Hint& hint) {
   return hint.keyword + show(hint.names);
 }
@@ -64,7 +67,8 @@ std::string read(const std::string& text, const Dialect& dialect = {}) {
   const Directives found = readDirectives(text, dialect);
   std::string shown;
   for (const Directive& directive : found.directives)
-    shown += "; " + std::visit([](const auto& kind) { return show(kind); }, directive.kind);
+    shown += (directive.remaps ? "; re" : "; ") +
+             std::visit([](const auto& kind) { return show(kind); }, directive.kind);
   for (const Diagnostic& diagnostic : found.diagnostics)
     shown += (diagnostic.isError ? "; error@" : "; warning@") +
              text.substr(diagnostic.offset, text.find('\n', diagnostic.offset) - diagnostic.offset);
@@ -106,8 +110,7 @@ TEST(Directives, Distribute) {
       {"DISTRIBUTE A *(BLOCK) ONTO *P", "distribute a[block]p"},
       {"DISTRIBUTE A * ONTO *", "inherit[a]"},
       {"DYNAMIC, DISTRIBUTE *(BLOCK) :: A", "distribute a[block]; dynamic[a]"},
-      {"DISTRIBUTE (CYCLIC(2)) :: A, B",
-       "distribute a[cyclic 2]; distribute b[cyclic 2]; warning@CYCLIC(2)) :: A, B"},
+      {"DISTRIBUTE (CYCLIC(2)) :: A, B", "distribute a[cyclic 2]; distribute b[cyclic 2]"},
       {"DISTRIBUTE A(GEN_BLOCK(M))", "distribute a[gen_block m]; warning@GEN_BLOCK(M))"},
   });
 }
@@ -143,7 +146,9 @@ TEST(Directives, LoopsAndHints) {
       {"REFLECT A, B", "reflect[a,b]"},
       {"LOCAL (A) BEGIN", "local[a]"},
       {"NO SEQUENCE :: A, /BLOCK/", "nosequence[a]"},
-      {"REDISTRIBUTE A(CYCLIC)", "warning@REDISTRIBUTE A(CYCLIC)"},
+      {"REDISTRIBUTE A(CYCLIC)", "redistribute a[cyclic]"},
+      {"INDEX_REUSE (STEP > 1) A, B", "reuse step>1[a, b]"},
+      {"TASK_REGION", "warning@TASK_REGION"},
       {"ON (P(1))", "warning@ON (P(1))"},
       {"FROBNICATE (", "warning@FROBNICATE ("},
   });

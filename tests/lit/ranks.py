@@ -1,11 +1,11 @@
-"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--quick] [--library] [FLAGS...]
+"""ranks.py NARABI FILES... [--tolerance=T] [--messages=N] [--inspections=N] [--quick] [--library] [FLAGS...]
 
 Checks a cluster program against gfortran's.
 It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared window, and under MPICH on 3.
 --quick runs only the last.
 --library compares with narabi at -O0, which only calls HPF_LIBRARY, since gfortran lacks the module.
 With --fp=reproducible all runs must print the same, as must a build without --mpi, at each width of vector.
---messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
+--messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES", and --inspections how often it inspects.
 """
 
 import argparse
@@ -46,6 +46,7 @@ def main():
     parser.add_argument("sources", type=Path, nargs="+")
     parser.add_argument("--tolerance", type=float)
     parser.add_argument("--messages")
+    parser.add_argument("--inspections")
     parser.add_argument("--quick", action="store_true")
     parser.add_argument("--library", action="store_true")
     options, flags = parser.parse_known_args()
@@ -73,6 +74,8 @@ def main():
                 counts = ",".join(re.search(r"(\d+) messages, \d+ bytes, (\d+) coll", result.stderr).groups())
                 if ranks == 4 and options.messages not in (None, counts):
                     sys.exit(f"messages and collectives: expected {options.messages}, counted {counts}")
+                if ranks > 1 and options.inspections and f"narabi: {options.inspections} insp" not in result.stderr:
+                    sys.exit(f"expected {options.inspections} inspections on {ranks} ranks:\n{result.stderr}")
 
 
 if __name__ == "__main__":

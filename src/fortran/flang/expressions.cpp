@@ -1,5 +1,6 @@
 // Flang's expressions as IR. Types come from Flang's analysis, but the structure comes from the parse tree,
 // because Flang does not fold real constants exactly as gfortran does.
+#include "fortran/flang/calls.h"
 #include "fortran/flang/transformational.h"
 #include "fortran/intrinsics.h"
 #include "ir/build.h"
@@ -356,6 +357,8 @@ Value ExpressionLowering::functionReference(const parser::FunctionReference& cal
     return statementFunction(*function->second, call, type);
   if (std::optional<Value> result = lowerTransformational(call, type, *this))
     return *result;
+  if (variables.calls != Variables::Calls::None && isKnownProcedure(*name, variables.mappings))
+    return lowerFunctionCall(call, type, *this, variables);
   if (!symbol.attrs().test(semantics::Attr::INTRINSIC) || symbol.has<semantics::GenericDetails>())
     unsupportedCall(call);
   const std::string intrinsic = symbol.name().ToString();

@@ -36,8 +36,9 @@ std::string withMarkersAsComments(std::string text) {
 class UnitLowering {
 public:
   UnitLowering(const SourceMap& map, semantics::SemanticsContext& context, Mappings& mappings,
-               ir::Program& program, ir::ClusterView* view)
-      : map(map), context(context), mappings(mappings), program(program), view(view) {}
+               ir::Program& program, ir::ClusterView* view, bool summarises)
+      : map(map), context(context), mappings(mappings), program(program), view(view), summarises(summarises) {
+  }
 
   void lower(const parser::ProgramUnit& unit) {
     if (const auto* main = alternative<parser::MainProgram>(unit.u)) {
@@ -136,13 +137,16 @@ private:
           shared.insert(&mention->symbol->GetUltimate());
     };
     share(statements.selected);
+    shared.insert(mappings.namedByConditions.begin(), mappings.namedByConditions.end());
     if (internals)
       share(contentsOf(*internals).names);
     for (const parser::StmtFunctionStmt* function : declarations.statementFunctions)
       share(contentsOf(inner(std::get<2>(function->t))).names);
 
+    const semantics::Scope& scope = context.FindScope(footer.source);
+    if (view && summarises && !scope.IsTopLevel())
+      summarise(execution.v, scope, host.functions, context.IsEnabled(LanguageFeature::OpenMP), view->facts);
     if (!statements.statements.empty()) {
-      const semantics::Scope& scope = context.FindScope(footer.source);
       Variables variables(&scope, shared, map.hasErrors, mappings);
       if (view)
         findNeeds(execution.v, internals ? std::get<0>(internals->t).source : footer.source, name, scope, map,
@@ -160,6 +164,7 @@ private:
   Mappings& mappings;
   ir::Program& program;
   ir::ClusterView* view; ///< Null unless it is for a cluster.
+  const bool summarises;
   std::map<std::string, ir::Obstacle> spoiledModules;
 };
 
@@ -262,7 +267,7 @@ ir::Program read(const Source& source, const std::vector<std::string>& facts, ir
   const hpf::Facts known = hpf::readFacts(facts);
   Mappings mappings(hpf::readDirectives(program.text, dialect), context.globalScope(), map, known,
                     view != nullptr, view ? *view : unused);
-  UnitLowering units(map, context, mappings, program, view);
+  UnitLowering units(map, context, mappings, program, view, facts.empty());
   for (const parser::ProgramUnit& unit : parsing.parseTree()->v)
     units.lower(unit);
   return program;

@@ -100,12 +100,14 @@ public:
   static ir::Variable reach(const std::vector<PartReference>& parts, const ir::VarSet& selectors);
   /// A value computed by `text` in the user's scope, which names `about` if that is given.
   ir::Expr capture(const std::string& text, const std::string& name, ir::Type type, ir::Var about = nullptr);
-  /// The plain scalars among `names`.
+  /// The plain scalars among `names`, and for a cluster the local arrays.
   ir::VarSet scalarsAmong(const std::vector<const parser::Name*>& names, bool onlyLocal = true);
   /// Constant conditions under which `variable` is declared as Flang understood it.
   const std::vector<std::string>& assumptionsFor(ir::Var variable) { return assumptions[variable]; }
 
   Mappings& mappings;
+  /// Which of the user's procedures are not in the way at present.
+  enum class Calls { None, Known, Asserted } calls = Calls::None;
 
 private:
   ir::Var describe(const std::vector<PartReference>& parts, ir::Variable variable);
@@ -120,7 +122,9 @@ private:
   ir::VarMap<std::vector<std::string>> assumptions;
 };
 
-/// Throws if `name` hides an intrinsic that generated code may call in the user's scope.
+/// Whether generated code may call an intrinsic of that name in the user's scope.
+bool hidesIntrinsic(const std::string& name);
+/// Throws if so.
 void requireDistinctName(const parser::Name& name);
 bool hasEntries(const semantics::Scope& scope);
 

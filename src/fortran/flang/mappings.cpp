@@ -1,13 +1,12 @@
 #include "fortran/flang/mappings.h"
 
-#include "ir/print.h"
+#include "ir/calls.h"
 
 #include "flang/Evaluate/fold.h"
 #include "flang/Semantics/semantics.h"
 #include "flang/Semantics/tools.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace narabi::fortran {
 
@@ -15,10 +14,11 @@ using semantics::Attr;
 using semantics::Scope;
 using Axis = ir::Placement::Axis;
 using Lifetime = ir::Placement::Lifetime;
+using hpf::minus;
+using hpf::plus;
+using hpf::times;
 
 namespace {
-
-constexpr int longestAlignmentChain = 16;
 
 bool isUnit(const Scope& scope) {
   return scope.kind() == Scope::Kind::Module || scope.kind() == Scope::Kind::MainProgram ||
@@ -38,57 +38,11 @@ const Scope* unitAround(const Scope& scope, std::size_t offset, const SourceMap&
   return nullptr;
 }
 
-const Symbol* find(const Scope& scope, const std::string& name) {
-  const Symbol* symbol = scope.FindSymbol(parser::CharBlock(name));
-  return symbol ? &symbol->GetUltimate() : nullptr;
-}
-
-/// A module stub may put `__12_` before a name.
-std::string trueName(const Symbol& symbol) {
-  const std::string name = symbol.name().ToString();
-  return name.rfind("__", 0) == 0 ? name.substr(name.find('_', 2) + 1) : name;
-}
-
-const Scope& unitOf(const Symbol& symbol) {
-  return semantics::GetProgramUnitContaining(symbol.owner());
-}
-
-int positionOf(const Symbol& dummy) {
-  const Symbol* procedure = dummy.owner().symbol();
-  const auto* details = procedure ? procedure->detailsIf<semantics::SubprogramDetails>() : nullptr;
-  if (!details)
-    return -1;
-  const auto& dummies = details->dummyArgs();
-  const auto found = std::find(dummies.begin(), dummies.end(), &dummy);
-  return found == dummies.end() ? -1 : static_cast<int>(found - dummies.begin());
-}
-
-Lifetime lifetimeOf(const Symbol& array) {
-  if (semantics::IsDummy(array) || semantics::IsFunctionResult(array))
-    return Lifetime::Borrowed;
-  const bool lasts = unitOf(array).kind() != Scope::Kind::Subprogram || semantics::IsSaved(array) ||
-                     semantics::IsAllocatable(array) || semantics::FindCommonBlockContaining(array);
-  return lasts ? Lifetime::Lasting : Lifetime::Own;
-}
-
-/// "/name/ offset size", or empty.
-std::string placeInCommon(const Symbol& symbol) {
-  const Symbol* block = semantics::FindCommonBlockContaining(symbol);
-  return block ? "/" + block->name().ToString() + "/ " + std::to_string(symbol.offset()) + " " +
-                     std::to_string(symbol.size())
-               : "";
-}
-
 /// Whether it shares storage with one of `places`, other than as that very array.
 bool straddles(const Symbol& symbol, const std::set<std::string>& places) {
   const std::string own = placeInCommon(symbol);
   return std::any_of(places.begin(), places.end(), [&](const std::string& place) {
-    std::string block;
-    std::size_t offset = 0;
-    std::size_t size = 0;
-    std::istringstream(place) >> block >> offset >> size;
-    return own.rfind(block, 0) == 0 && (own != place || symbol.Rank() == 0) &&
-           offset < symbol.offset() + symbol.size() && symbol.offset() < offset + size;
+    return ir::namesOverlap(own, place) && (own != place || symbol.Rank() == 0);
   });
 }
 
@@ -111,31 +65,12 @@ const char* whyUnmappable(const Symbol& array) {
   return nullptr;
 }
 
-/// `text` with each name replaced by what `change` makes of it; empty if that is empty for any.
-template <class Change> std::string withNames(const std::string& text, const Change& change) {
-  std::string result;
-  for (std::size_t at = 0; at < text.size();) {
-    std::size_t end = at;
-    while (end < text.size() && (std::isalnum(text[end]) || text[end] == '_' || text[end] == '$'))
-      ++end;
-    end = std::max(end, at + 1);
-    const std::string word = text.substr(at, end - at);
-    const std::string changed =
-        std::isalpha(word[0]) ? change(word, end < text.size() && text[end] == '(') : word;
-    if (changed.empty())
-      return "";
-    result += changed;
-    at = end;
-  }
-  return result;
-}
+} // namespace
 
-/// With named constants replaced by their values; empty if it is not an integer expression that is safe to
-/// evaluate at any time.
 std::string folded(const std::string& text, const Scope& scope) {
   static const std::set<std::string> functions = {"size", "lbound", "ubound", "min", "max", "mod"};
   bool inquires = false;
-  return withNames(text, [&](const std::string& name, bool isCall) -> std::string {
+  return hpf::withNames(text, [&](const std::string& name, bool isCall) -> std::string {
     const Symbol* symbol = find(scope, name);
     const bool isInquired = std::exchange(inquires, isCall && (name == "size" || name.find("bound") == 1));
     if (isCall)
@@ -154,60 +89,42 @@ std::string folded(const std::string& text, const Scope& scope) {
   });
 }
 
-std::string times(const std::string& a, const std::string& b) {
-  return a.empty() || b.empty() ? "" : a == "1" ? b : b == "1" ? a : "(" + a + ")*(" + b + ")";
+std::string asTable(const std::string& text, const Scope& scope) {
+  const bool isConstructor = text.rfind("(/", 0) == 0 || text.rfind('[', 0) == 0;
+  if (isConstructor)
+    return text.find('.') == std::string::npos ? folded(text, scope) : "";
+  const Symbol* table = find(scope, text);
+  const auto type = table && table->has<semantics::ObjectEntityDetails>()
+                        ? lowerType(evaluate::DynamicType::From(*table))
+                        : std::nullopt;
+  return type && type->isInteger() && table->Rank() == 1 && !semantics::IsAssumedSizeArray(*table) ? text
+                                                                                                   : "";
 }
-
-std::string plus(const std::string& a, const std::string& b) {
-  return a.empty() || b.empty() ? "" : a == "0" ? b : b == "0" ? a : a + "+(" + b + ")";
-}
-
-std::string minus(const std::string& a, const std::string& b) {
-  return a.empty() || b.empty() ? "" : a == b ? "0" : a + "-(" + b + ")";
-}
-
-/// Keeps only the expressions for which `usable` holds. Mappings are advice, so an axis that lacks any is cut
-/// by the array's own bounds.
-template <class Usable> std::vector<Axis> restricted(std::vector<Axis> axes, const Usable& usable) {
-  const auto isUsable = [&](const std::string& text) { return !text.empty() && usable(text); };
-  for (Axis& axis : axes) {
-    for (std::string* hint : {&axis.blockSize, &axis.ranks})
-      *hint = isUsable(*hint) ? *hint : "0";
-    if (isUsable(axis.stride) && isUsable(axis.offset) && isUsable(axis.lower) && isUsable(axis.upper))
-      continue;
-    const std::string bound = axis.dimension < 0 ? "0" : "";
-    axis = {axis.dimension, "1", "0", bound, bound, axis.blockSize, axis.ranks};
-  }
-  return axes;
-}
-
-std::string describe(const std::vector<Axis>& axes) {
-  std::vector<std::string> parts;
-  for (const Axis& axis : axes) {
-    const std::string cut = axis.lower.empty() ? "its own bounds" : "`" + axis.lower + ":" + axis.upper + "`";
-    const std::string position = plus(times(axis.stride, "i"), axis.offset);
-    if (axis.dimension >= 0)
-      parts.push_back("dimension " + std::to_string(axis.dimension + 1) + " in blocks of " + cut +
-                      (position == "i" ? "" : ", at `" + position + "`"));
-  }
-  return "It is spread by " + ir::join(parts, ", and ") + ".";
-}
-
-} // namespace
 
 Mappings::Mappings(const hpf::Directives& directives, const Scope& global, const SourceMap& map,
                    const hpf::Facts& facts, bool distributes, ir::ClusterView& view)
-    : source(map), facts(facts), distributes(distributes), view(view) {
+    : facts(facts), distributes(distributes), source(map), view(view) {
+  std::vector<std::pair<const hpf::Directive*, const Scope*>> executable;
   for (const hpf::Directive& directive : directives.directives) {
-    if (const Scope* scope = unitAround(global, directive.offset, map))
-      attach(directive, *scope);
-    else
+    const Scope* scope = unitAround(global, directive.offset, map);
+    if (!scope)
       complain(directive.offset, "this directive is outside any program unit, and is ignored");
+    else if (directive.remaps)
+      executable.emplace_back(&directive, scope);
+    else
+      attach(directive, *scope);
   }
-  for (const auto& [key, entry] : distributions)
-    this->map(key, entry.second);
-  for (const auto& [key, entry] : alignments)
-    this->map(key, entry.second);
+  follow(executable);
+  std::map<Key, std::size_t> named;
+  const auto name = [&](const auto& table) {
+    for (const auto& [key, entry] : table)
+      named.emplace(key, entry.offset);
+  };
+  name(distributions);
+  name(alignments);
+  named.insert(dynamic.begin(), dynamic.end());
+  for (const auto& [key, offset] : named)
+    this->map(key, offset);
   std::sort(view.mappings.begin(), view.mappings.end(), [](const auto& a, const auto& b) {
     return std::tie(a.location.line, a.subject) < std::tie(b.location.line, b.subject);
   });
@@ -228,7 +145,7 @@ void Mappings::declare(Table<T>& table, const T& what, const Scope& scope, std::
   if (table.count(key) != 0 || (maps && distributions.count(key) + alignments.count(key) != 0))
     complain(offset, "`" + what.name + "` is " + (maps ? "mapped" : "declared") + " twice", true);
   else
-    table[key] = {what, offset};
+    table[key] = {what, offset, &scope};
 }
 
 void Mappings::attach(const hpf::Directive& directive, const Scope& scope) {
@@ -240,11 +157,38 @@ void Mappings::attach(const hpf::Directive& directive, const Scope& scope) {
     declare(distributions, *distribute, scope, directive.offset);
   else if (const auto* align = std::get_if<hpf::Align>(&directive.kind))
     declare(alignments, *align, scope, directive.offset);
-  else if (!std::holds_alternative<hpf::Hint>(directive.kind))
-    attachToLoop(directive);
+  else if (const auto* hint = std::get_if<hpf::Hint>(&directive.kind))
+    attachHint(*hint, directive.offset, scope);
+  else
+    attachToLoop(directive, scope);
 }
 
-void Mappings::attachToLoop(const hpf::Directive& directive) {
+void Mappings::attachHint(const hpf::Hint& hint, std::size_t offset, const Scope& scope) {
+  if (hint.keyword == "execute")
+    repeating.insert(lineAfter(offset));
+  for (const std::string& name : hint.names) {
+    if (hint.keyword == "dynamic" || hint.keyword == "inherit")
+      dynamic.emplace(Key{&scope, name}, offset);
+    else if (hint.keyword == "extrinsic")
+      extrinsics[&scope] = name;
+  }
+  if (hint.keyword != "extrinsic" || extrinsicKindOf(scope) != "hpf_local")
+    return;
+  if (scope.kind() == Scope::Kind::Subprogram && scope.symbol())
+    view.facts.push_back(hpf::fact({"local", trueName(*scope.symbol())}));
+  for (const Scope& child : scope.children())
+    if (scope.IsModule() && child.kind() == Scope::Kind::Subprogram && child.symbol())
+      view.facts.push_back(hpf::fact({"local", trueName(*child.symbol())}));
+}
+
+std::string Mappings::extrinsicKindOf(const Scope& scope) const {
+  const auto found = extrinsics.find(&scope);
+  return found != extrinsics.end() ? found->second
+         : scope.IsTopLevel()      ? ""
+                                   : extrinsicKindOf(scope.parent());
+}
+
+std::size_t Mappings::lineAfter(std::size_t offset) const {
   const std::string_view text = source.text;
   // In free form too, a directive that starts in column 1 starts with `!`.
   const auto isComment = [&](std::size_t line) {
@@ -252,24 +196,49 @@ void Mappings::attachToLoop(const hpf::Directive& directive) {
     return std::string_view("!#\n").find(text[first]) != std::string_view::npos ||
            (source.fixedForm && first == line && !std::isdigit(text[first]));
   };
-  std::size_t line = text.find('\n', directive.offset) + 1;
+  std::size_t line = text.find('\n', offset) + 1;
   while (line < text.size() && isComment(line))
     line = text.find('\n', line) + 1;
-  auto& assertion = assertions[line];
+  return line;
+}
+
+void Mappings::attachToLoop(const hpf::Directive& directive, const Scope& scope) {
+  auto& assertion = assertions[lineAfter(directive.offset)];
   if (!assertion)
     assertion = std::make_shared<ir::Assertion>();
-  if (const auto* independent = std::get_if<hpf::Independent>(&directive.kind))
-    *assertion = {true, independent->fresh, independent->reductions,
-                  independent->home ? independent->home->name : assertion->home};
-  else
+  if (const auto* independent = std::get_if<hpf::Independent>(&directive.kind)) {
+    assertion->independent = true;
+    assertion->fresh = independent->fresh;
+    assertion->reductions = independent->reductions;
+    assertion->home = independent->home ? independent->home->name : assertion->home;
+  } else if (const auto* reuse = std::get_if<hpf::IndexReuse>(&directive.kind)) {
+    assertion->reused = reuse->names;
+    assertion->reuseCondition = hpf::withNames(reuse->condition, [&](const std::string& name, bool) {
+      const Symbol* symbol = find(scope, name);
+      namedByConditions.insert(symbol);
+      const bool isOperator = reuse->condition.find("." + name + ".") != std::string::npos;
+      const bool isScalar = symbol && symbol->Rank() == 0 && symbol->has<semantics::ObjectEntityDetails>();
+      return isScalar || isOperator || name == "mod" ? name : "";
+    });
+    if (assertion->reuseCondition.empty())
+      complain(directive.offset, "INDEX_REUSE is ignored, since its condition names more than scalars");
+  } else {
     assertion->home = std::get<hpf::OnHome>(directive.kind).home.name;
+  }
+}
+
+std::size_t Mappings::lineStartedAt(std::size_t offset) const {
+  const std::size_t line = source.text.rfind('\n', offset) + 1;
+  return source.text.find_first_not_of(" \t", line) == offset ? line : 0;
 }
 
 std::shared_ptr<const ir::Assertion> Mappings::assertionAt(std::size_t offset) const {
-  const std::size_t line = source.text.rfind('\n', offset) + 1;
-  const auto found = assertions.find(line);
-  const bool isFirst = source.text.find_first_not_of(" \t", line) == offset;
-  return found != assertions.end() && isFirst ? found->second : nullptr;
+  const auto found = assertions.find(lineStartedAt(offset));
+  return found != assertions.end() ? found->second : nullptr;
+}
+
+bool Mappings::repeatsPatternsAt(std::size_t offset) const {
+  return repeating.count(lineStartedAt(offset)) != 0;
 }
 
 Mappings::Key Mappings::resolve(const Scope& scope, const std::string& name) const {
@@ -290,7 +259,7 @@ std::vector<hpf::Bounds> Mappings::shapeOf(const Key& key) const {
   const auto& [scope, name] = key;
   std::vector<hpf::Bounds> shape;
   if (const auto found = templates.find(key); found != templates.end()) {
-    for (const hpf::Bounds& bounds : found->second.first.shape)
+    for (const hpf::Bounds& bounds : found->second.what.shape)
       shape.push_back({folded(bounds.lower, *scope), folded(bounds.upper, *scope)});
     return shape;
   }
@@ -310,17 +279,18 @@ std::vector<hpf::Bounds> Mappings::shapeOf(const Key& key) const {
 
 Mappings::Axes Mappings::axesOf(const Key& key, int depth) {
   if (const auto found = distributions.find(key); found != distributions.end())
-    return distributed(key, found->second.first, found->second.second);
+    return distributed(key, found->second);
   if (const auto found = alignments.find(key); found != alignments.end())
-    return aligned(key, found->second.first, found->second.second, depth);
+    return aligned(key, found->second, depth);
   const Symbol* symbol = find(*key.first, key.second);
   const auto fact = symbol && symbol->owner().IsModule()
                         ? facts.moduleArrays.find({trueName(*symbol), symbol->Rank()})
                         : facts.moduleArrays.end();
-  return fact == facts.moduleArrays.end() ? Axes{} : fact->second;
+  return fact == facts.moduleArrays.end() ? Axes{} : fact->second.axes;
 }
 
-Mappings::Axes Mappings::distributed(const Key& key, const hpf::Distribute& distribute, std::size_t offset) {
+Mappings::Axes Mappings::distributed(const Key& key, const Entry<hpf::Distribute>& entry) {
+  const auto& [distribute, offset, scope] = entry;
   std::vector<hpf::Bounds> shape = shapeOf(key);
   std::vector<hpf::Format> formats = distribute.formats;
   if (formats.empty() && !shape.empty()) {
@@ -336,15 +306,25 @@ Mappings::Axes Mappings::distributed(const Key& key, const hpf::Distribute& dist
   }
   shape.resize(formats.size());
   Axes axes;
-  for (std::size_t d = 0; d < formats.size(); ++d)
-    if (formats[d].kind != hpf::Format::Kind::Collapsed)
-      axes.push_back(
-          {static_cast<int>(d), "1", "0", shape[d].lower, shape[d].upper,
-           formats[d].kind == hpf::Format::Kind::Block ? folded(formats[d].argument, *key.first) : ""});
-  const auto grid = processors.find(resolve(*key.first, distribute.onto));
+  for (std::size_t d = 0; d < formats.size(); ++d) {
+    const auto& [kind, argument] = formats[d];
+    if (kind == hpf::Format::Kind::Collapsed)
+      continue;
+    Axis& axis = axes.emplace_back(Axis{static_cast<int>(d), "1", "0", shape[d].lower, shape[d].upper});
+    axis.format = static_cast<Axis::Format>(static_cast<int>(kind) - 1);
+    if (axis.format <= Axis::Format::Cyclic) {
+      axis.blockSize = folded(argument, *scope);
+    } else if (axis.table = asTable(argument, *scope); axis.table.empty()) {
+      axis.format = Axis::Format::Block;
+      complain(offset,
+               "`" + argument +
+                   "` is not the name of a vector of integers, so BLOCK is used; results are unaffected");
+    }
+  }
+  const auto grid = processors.find(resolve(*scope, distribute.onto));
   if (grid == processors.end())
     return axes;
-  const std::vector<hpf::Bounds>& extents = grid->second.first.shape;
+  const std::vector<hpf::Bounds>& extents = grid->second.what.shape;
   if (extents.size() != axes.size())
     complain(offset,
              "`" + distribute.onto + "` has " + std::to_string(extents.size()) + " dimensions, but " +
@@ -357,9 +337,11 @@ Mappings::Axes Mappings::distributed(const Key& key, const hpf::Distribute& dist
   return axes;
 }
 
-Mappings::Axes Mappings::aligned(const Key& key, const hpf::Align& align, std::size_t offset, int depth) {
+Mappings::Axes Mappings::aligned(const Key& key, const Entry<hpf::Align>& entry, int depth) {
+  const hpf::Align& align = entry.what;
+  const std::size_t offset = entry.offset;
   using Kind = hpf::AlignSubscript::Kind;
-  const Scope& scope = *key.first;
+  const Scope& scope = *entry.scope;
   const Key target = resolve(scope, align.target);
   const std::vector<hpf::Bounds> own = shapeOf(key);
   std::vector<hpf::Bounds> theirs = shapeOf(target);
@@ -414,43 +396,53 @@ void Mappings::map(const Key& key, std::size_t offset) {
     return complain(offset, "`" + key.second + "` is not declared", true);
   if (!symbol && templates.count(key) == 0)
     return complain(offset, "`" + key.second + "` is not declared by this program unit, so it is not mapped");
-  const Axes axes = restricted(axesOf(key, 0), [](const std::string&) { return true; });
+  const Axes declared = hpf::restricted(axesOf(key, 0), [](const std::string&) { return true; });
   const Symbol* unit = key.first->symbol();
   const auto* subprogram = unit ? unit->detailsIf<semantics::SubprogramDetails>() : nullptr;
-  if (!symbol || (subprogram && subprogram->isInterface()))
+  const std::string extrinsic = extrinsicKindOf(*key.first);
+  // What a local procedure says of a dummy is for its callers to bring about.
+  if (symbol && extrinsic == "hpf_local" && positionOf(*symbol) >= 0 && dynamic.count(key) == 0)
+    view.facts.push_back(
+        hpf::moduleArrayFact(programNameOf(*symbol), symbol->Rank(), hpf::withoutNames(declared), false));
+  if (!symbol || (subprogram && subprogram->isInterface()) || !extrinsic.empty())
     return;
   const char* obstacle =
       &symbol->owner() != key.first ? "it is declared in another scope" : whyUnmappable(*symbol);
-  const bool spreads =
-      std::any_of(axes.begin(), axes.end(), [](const Axis& axis) { return axis.dimension >= 0; });
+  ir::Placement placement{lifetimeOf(*symbol), declared, otherAxesOf(*symbol, key, declared)};
+  if (!hpf::spreads(declared) && hpf::spreads(placement.otherAxes))
+    placement.axes = {{placement.otherAxes.back().dimension < 0 ? symbol->Rank() - 1
+                                                                : placement.otherAxes.back().dimension}};
   ir::Decision decision{source.lines.locate(offset), unit ? unit->name().ToString() : "",
                         "mapping of " + key.second};
-  if (spreads && obstacle) {
+  if (hpf::spreads(placement.axes) && obstacle) {
     complain(offset, "every rank keeps all of `" + key.second + "`, because " + obstacle);
     decision.obstacles = {std::string("Every rank keeps all of it, because ") + obstacle + "."};
-  } else if (spreads) {
-    mapped[symbol] = axes;
-    publish(*symbol, axes);
+  } else if (hpf::spreads(placement.axes)) {
+    mapped[symbol] = placement;
+    publish(*symbol, placement);
     decision.techniques = {"mapped"};
-    decision.actions = {describe(axes)};
+    decision.actions = {hpf::describe(placement.axes)};
+    if (!placement.otherAxes.empty() && !(placement.otherAxes == placement.axes))
+      decision.actions.emplace_back("Its loops follow whatever mapping it has at run time.");
   } else {
     decision.obstacles = {"None of its dimensions is distributed, so every rank keeps all of it."};
   }
   view.mappings.push_back(decision);
 }
 
-void Mappings::publish(const Symbol& array, const Axes& axes) {
-  if (semantics::FindCommonBlockContaining(array))
-    view.facts.push_back(hpf::commonBlockFact(placeInCommon(array)));
-  if (array.owner().IsModule())
-    view.facts.push_back(hpf::moduleArrayFact(
-        trueName(array), array.Rank(), restricted(axes, [](const std::string& text) {
-          return std::none_of(text.begin(), text.end(), [](char c) { return std::isalpha(c); });
-        })));
-  else if (const int position = positionOf(array); position >= 0)
-    view.facts.push_back(hpf::dummyFact(array.owner().symbol()->name().ToString(), position));
-  else
-    view.facts.emplace_back(hpf::localArrayFact);
+void Mappings::publish(const Symbol& array, const ir::Placement& placement) {
+  view.facts.push_back(hpf::fact({"mapped", programNameOf(array)}));
+  if (!array.owner().IsModule())
+    return;
+  view.facts.push_back(
+      hpf::moduleArrayFact(trueName(array), array.Rank(), hpf::withoutNames(placement.axes), false));
+  view.facts.push_back(
+      hpf::moduleArrayFact(trueName(array), array.Rank(), hpf::withoutNames(placement.otherAxes), true));
+}
+
+bool Mappings::isGuarded(const Symbol& array) const {
+  return distributes && !facts.guarded.empty() && facts.guarded.count(programNameOf(array)) != 0 &&
+         isGuardable(array);
 }
 
 bool Mappings::isWatched(const Symbol& array) const {
@@ -470,13 +462,22 @@ ir::Placement Mappings::place(const Symbol& array, const Scope& scope) const {
   if (array.owner().IsModule() && !whyUnmappable(array)) {
     if (const auto fact = facts.moduleArrays.find({trueName(array), array.Rank()});
         fact != facts.moduleArrays.end())
-      placement.axes = fact->second;
+      placement = {placement.lifetime, fact->second.axes, fact->second.otherAxes};
   } else if (const auto found = mapped.find(&array); found != mapped.end()) {
-    placement.axes = restricted(found->second, [&](const std::string& text) {
-      return withNames(text, [&](const std::string& name, bool) {
+    placement.otherAxes = found->second.otherAxes;
+    placement.axes = hpf::restricted(found->second.axes, [&](const std::string& text) {
+      return hpf::withNames(text, [&](const std::string& name, bool) {
                return find(scope, name) == find(array.owner(), name) ? name : "";
              }) == text;
     });
+  }
+  // A scope that cannot see a table takes the mapping that another has set.
+  for (Axis& axis : placement.axes) {
+    const Symbol* table = find(scope, axis.table);
+    const bool isSame = !table || (array.owner().IsModule() ? table->owner().IsModule()
+                                                            : table == find(array.owner(), axis.table));
+    if (!isSame || asTable(axis.table, scope).empty())
+      axis.table.clear();
   }
   return placement;
 }
@@ -496,7 +497,7 @@ const ir::Placement* Mappings::placementOf(const Symbol& symbol, const Scope& sc
     return nullptr;
   const auto key = std::make_pair(&array, &scope);
   if (placements.count(key) == 0)
-    placements[key] = root == &array ? place(array, scope) : ir::Placement{Lifetime::Lasting, {}, true};
+    placements[key] = root == &array ? place(array, scope) : ir::Placement{Lifetime::Lasting, {}, {}, true};
   return &placements[key];
 }
 
@@ -508,8 +509,10 @@ bool Mappings::takesSpread(const Symbol& procedure, int position) const {
 }
 
 bool Mappings::needsFrame(const Scope& scope) {
-  return distributes && std::any_of(mapped.begin(), mapped.end(), [&](const auto& entry) {
-           return &entry.first->owner() == &scope && lifetimeOf(*entry.first) != Lifetime::Lasting;
+  return distributes && std::any_of(scope.begin(), scope.end(), [&](const auto& entry) {
+           const Symbol& array = *entry.second;
+           const bool isKnown = mapped.count(&array) != 0 || (!semantics::IsDummy(array) && isGuarded(array));
+           return isKnown && lifetimeOf(array) != Lifetime::Lasting;
          });
 }
 

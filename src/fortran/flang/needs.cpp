@@ -11,6 +11,7 @@
 namespace narabi::fortran {
 
 using Kind = ir::Need::Kind;
+using Boundary = ir::Boundary::Kind;
 
 namespace {
 
@@ -21,11 +22,6 @@ const parser::Designator* designatorOf(const parser::Expr& expr) {
 const parser::ArrayElement* elementOf(const parser::Designator& designator) {
   const auto* reference = alternative<parser::DataRef>(designator.u);
   return reference ? alternative<parser::ArrayElement>(reference->u) : nullptr;
-}
-
-bool isBareName(const parser::Designator& designator) {
-  const auto* reference = alternative<parser::DataRef>(designator.u);
-  return reference && alternative<parser::Name>(reference->u);
 }
 
 int rankOf(const parser::Expr& expr) {
@@ -54,6 +50,12 @@ bool isContiguousPart(const parser::Designator& designator) {
     wholeSoFar = wholeSoFar && triplet && !std::get<0>(triplet->t) && !std::get<1>(triplet->t);
   }
   return true;
+}
+
+/// Whether a descriptor can stand for it.
+bool isSection(const parser::Designator& designator) {
+  const parser::ArrayElement* element = elementOf(designator);
+  return element && alternative<parser::Name>(element->base.u) && !hasVectorSubscript(designator);
 }
 
 /// Whether it is one element, whose address can be taken before the statement without harm.
@@ -113,9 +115,11 @@ public:
                     map.locate(contents.statements.front()),
                     procedure};
     touch.extent.implicitNames = implicitScalarsAmong(contents.names);
-    if (hasFrame && !std::exchange(started, true))
-      view.boundaries.push_back({touch.extent.begin, touch.location, true});
-    open.push_back({touch, false});
+    if (hasFrame && !started)
+      view.boundaries.push_back({touch.extent.begin, touch.location, Boundary::Enter});
+    if (!std::exchange(started, true))
+      start = touch.extent.begin;
+    open.push_back({touch, alternative<parser::Statement<parser::ActionStmt>>(executable->u) != nullptr});
     return true;
   }
 
@@ -124,19 +128,29 @@ public:
     open.pop_back();
     std::vector<ir::Need>& needs = done.touch.needs;
     for (ir::Need& need : needs) {
-      const bool alsoWhole = std::any_of(needs.begin(), needs.end(), [&](const ir::Need& other) {
-        return other.array == need.array && other.kind == Kind::Whole;
-      });
-      if ((need.kind == Kind::Element && done.hasOwnIndices) || (need.kind == Kind::Spread && alsoWhole))
-        need.kind = Kind::Whole;
+      const auto also = [&](Kind kind) {
+        return std::any_of(needs.begin(), needs.end(), [&](const ir::Need& other) {
+          return other.array == need.array && other.kind == kind && other.element.empty();
+        });
+      };
+      if ((need.kind == Kind::Element && done.hasOwnIndices) ||
+          (need.kind == Kind::Spread && also(Kind::Whole)))
+        need = {Kind::Whole, need.array, "", need.offset};
+      if (need.kind == Kind::Guard && also(Kind::Change))
+        need.kind = Kind::Change;
     }
+    // A procedure that the statement calls may guard anew what it can see.
+    for (std::size_t i = 0, count = needs.size(); done.callsUsers && done.isAction && i < count; ++i)
+      if (needs[i].kind == Kind::Change && !needs[i].array->local && !needs[i].array->isDummy)
+        needs.push_back({Kind::Change, needs[i].array, "afterwards", needs[i].offset});
     if (!needs.empty())
       view.touches.push_back(std::move(done.touch));
   }
 
   void Post(const parser::ReturnStmt& /*statement*/) {
     if (hasFrame)
-      view.boundaries.push_back({open.back().touch.extent.begin, open.back().touch.location, false});
+      view.boundaries.push_back(
+          {open.back().touch.extent.begin, open.back().touch.location, Boundary::Leave});
   }
 
   // Subscripts in these may not have their values before the statement.
@@ -150,6 +164,16 @@ public:
     const bool isCall = !typed || !*typed || std::holds_alternative<evaluate::ProcedureRef>((*typed)->u);
     if (!isCall)
       served.insert(alternative<parser::Designator>(std::get<parser::Variable>(statement.t).u));
+    return true;
+  }
+
+  void Post(const parser::Variable& variable) {
+    if (const auto* designator = alternative<parser::Designator>(variable.u))
+      needGuarded(Kind::Change, *designator);
+  }
+
+  bool Pre(const parser::CallStmt& statement) {
+    subroutine = &statement.call;
     return true;
   }
 
@@ -171,13 +195,14 @@ public:
   bool Pre(const parser::Call& call) {
     const auto* name = alternative<parser::Name>(std::get<parser::ProcedureDesignator>(call.t).u);
     const Symbol* called = name && name->symbol ? &name->symbol->GetUltimate() : nullptr;
-    int position = 0;
-    for (const parser::ActualArgSpec& argument : std::get<std::list<parser::ActualArgSpec>>(call.t)) {
-      const auto& [keyword, actual] = argument.t;
-      const auto* expr = alternative<parser::Expr>(actual.u);
-      if (const auto* designator = expr ? designatorOf(*expr) : nullptr)
-        pass(*designator, called, keyword ? positionOf(keyword->v, called) : position);
-      ++position;
+    const bool isIntrinsic = called && called->attrs().test(semantics::Attr::INTRINSIC);
+    open.back().callsUsers = open.back().callsUsers || !isIntrinsic;
+    for (const Actual& actual : actualsIn(call)) {
+      if (!actual.designator)
+        continue;
+      pass(*actual.designator, called, actual.position);
+      if (!isIntrinsic || &call == subroutine)
+        passGuarded(*actual.designator, isIntrinsic ? nullptr : procedureCalled(call), actual.position);
     }
     return true;
   }
@@ -198,8 +223,9 @@ public:
       const std::size_t before = open.back().touch.needs.size();
       parser::Walk(inner(std::get<2>(function->second->t)), *this);
       for (std::size_t i = before; i < open.back().touch.needs.size(); ++i)
-        open.back().touch.needs[i] = {Kind::Whole, open.back().touch.needs[i].array, "",
-                                      open.back().touch.extent.begin};
+        open.back().touch.needs[i] = {open.back().touch.needs[i].kind < Kind::Change ? Kind::Whole
+                                                                                     : Kind::Change,
+                                      open.back().touch.needs[i].array, "", open.back().touch.extent.begin};
     }
   }
 
@@ -222,11 +248,11 @@ public:
     bool hasCalled = callsUsers(contentsOf(inner(std::get<1>(std::get<0>(construct.t).statement.t))));
     for (const auto& other : std::get<2>(construct.t)) {
       const Contents test = contentsOf(inner(std::get<0>(std::get<0>(other.t).statement.t)));
-      if (hasCalled && watches(test))
+      if (hasCalled && watches(test, false))
         view.whyNotDistributable =
             "an ELSE IF in `" + procedure + "` reads a mapped array after a function has run";
       hasCalled = hasCalled || callsUsers(test);
-      open.back().hasOwnIndices = open.back().hasOwnIndices || watches(test);
+      open.back().hasOwnIndices = open.back().hasOwnIndices || watches(test, false);
     }
     return true;
   }
@@ -235,6 +261,8 @@ public:
     const auto& [header, body, footer] = loop.t;
     const auto& control = loop.GetLoopControl();
     const auto* test = control ? std::get_if<parser::ScalarLogicalExpr>(&control->u) : nullptr;
+    if (mappings.repeatsPatternsAt(open.back().touch.extent.begin))
+      markPasses(loop);
     const bool testsArrays = test && watches(contentsOf(inner(*test)));
     // Flang also invents the END DO of a labelled loop that ends with one.
     const std::vector<parser::CharBlock> statements = contentsOf(body).statements;
@@ -261,13 +289,53 @@ public:
     return true;
   }
 
+  /// Before the procedure's first statement, a directive acts there.
+  void addRemaps() {
+    for (const Mappings::Remap& remap : mappings.remaps) {
+      if (remap.scope != &scope || !started || !mappings.placementOf(*remap.array, scope))
+        continue;
+      const std::size_t offset = std::max(map.text.rfind('\n', remap.offset) + 1, start);
+      open.push_back({{{offset, offset}, map.lines.locate(remap.offset), procedure}});
+      addNeed(hpf::spreads(remap.axes) ? Kind::Remap : Kind::Whole,
+              {remap.array->name(), const_cast<Symbol*>(remap.array)}, "", offset);
+      for (ir::Need& need : open.back().touch.needs)
+        need.axes = remap.axes;
+      view.touches.insert(view.touches.begin() + static_cast<std::ptrdiff_t>(firstTouch++),
+                          open.back().touch);
+      open.pop_back();
+    }
+  }
+
   bool started = false;
 
 private:
   struct Open {
     ir::Touch touch;
-    bool hasOwnIndices;
+    bool isAction = false, hasOwnIndices = false, callsUsers = false;
   };
+
+  /// The runtime must hear of the loop's end, so nothing may jump past that.
+  void markPasses(const parser::DoConstruct& loop) {
+    const ir::Touch& touch = open.back().touch;
+    const Contents body = contentsOf(std::get<parser::Block>(loop.t));
+    const auto& ownName = std::get<std::optional<parser::Name>>(std::get<0>(loop.t).statement.t);
+    const std::regex leaves(R"((^|[) \d])(return|(exit|cycle) ?(?!)" + (ownName ? ownName->ToString() : " ") +
+                            R"($)\w+$))");
+    const auto isInside = [&](std::int64_t label) {
+      return std::count(body.labels.begin(), body.labels.end(), label) != 0;
+    };
+    const bool sharesEnd = open.size() > 1 && open.end()[-2].touch.extent.end == touch.extent.end;
+    if (body.statements.empty() || loop.IsDoConcurrent() || sharesEnd ||
+        !std::all_of(body.jumpTargets.begin(), body.jumpTargets.end(), isInside) ||
+        std::any_of(body.statements.begin(), body.statements.end(), [&](const parser::CharBlock& text) {
+          return std::regex_search(text.ToString(), leaves);
+        }))
+      return mappings.complain(
+          touch.extent.begin, "EXECUTE is ignored, since a jump may leave this loop; results are unaffected");
+    view.boundaries.push_back({touch.extent.begin, touch.location, Boundary::BeforePasses});
+    view.boundaries.push_back({map.begin(body.statements.front()), touch.location, Boundary::Pass});
+    view.boundaries.push_back({touch.extent.end, touch.location, Boundary::AfterPasses});
+  }
 
   /// Loops that share their last statement lose their label together.
   bool inUnfolded() const {
@@ -276,36 +344,49 @@ private:
     });
   }
 
-  bool watches(const Contents& contents) {
+  bool watches(const Contents& contents, bool guardedToo = true) {
     return std::any_of(contents.names.begin(), contents.names.end(), [&](const parser::Name* name) {
-      const auto function = functions.find(name->symbol);
-      return function != functions.end() ? watches(contentsOf(inner(std::get<2>(function->second->t))))
-                                         : name->symbol && mappings.placementOf(*name->symbol, scope);
+      if (const auto function = functions.find(name->symbol); function != functions.end())
+        return watches(contentsOf(inner(std::get<2>(function->second->t))), guardedToo);
+      return name->symbol && (mappings.placementOf(*name->symbol, scope) ||
+                              (guardedToo && mappings.isGuarded(name->symbol->GetUltimate())));
     });
   }
 
-  static int positionOf(const parser::Name& keyword, const Symbol* called) {
-    const auto* details = called ? called->detailsIf<semantics::SubprogramDetails>() : nullptr;
-    for (std::size_t i = 0; details && i < details->dummyArgs().size(); ++i)
-      if (details->dummyArgs()[i] && details->dummyArgs()[i]->name() == keyword.source)
-        return static_cast<int>(i);
-    return -1;
+  /// `called` is null if it is not known.
+  void passGuarded(const parser::Designator& actual, const Symbol* called, int position) {
+    if (!baseOf(actual) || !mappings.isGuarded(*baseOf(actual)))
+      return;
+    const std::string dummyName = called ? hpf::dummyName(trueName(*called), position) : "";
+    const Symbol* dummy = dummyAt(called, position);
+    if (mappings.facts.guarded.count(dummyName) != 0 && isContiguousPart(actual)) {
+      if (!semantics::IsDummy(*baseOf(actual)))
+        needGuarded(Kind::Guard, actual);
+    } else if (mappings.facts.onlyRead.count(dummyName) == 0 && !(dummy && semantics::IsIntentIn(*dummy))) {
+      needGuarded(Kind::Change, actual);
+    }
+  }
+
+  void needGuarded(Kind kind, const parser::Designator& designator) {
+    if (const parser::Name& name = parser::GetFirstName(designator);
+        name.symbol && mappings.isGuarded(*baseOf(designator)))
+      addNeed(kind, name, "", map.begin(name.source));
   }
 
   void pass(const parser::Designator& actual, const Symbol* called, int position) {
     static const std::set<std::string> inquiries = {"size",      "lbound",  "ubound", "shape",
                                                     "allocated", "present", "kind",   "epsilon",
                                                     "huge",      "tiny",    "rank"};
-    const auto* details = called ? called->detailsIf<semantics::SubprogramDetails>() : nullptr;
-    const Symbol* dummy = details && position >= 0 && position < static_cast<int>(details->dummyArgs().size())
-                              ? details->dummyArgs()[position]
-                              : nullptr;
+    const Symbol* dummy = dummyAt(called, position);
+    const bool takesStrides = dummy && semantics::IsAssumedShape(*dummy) &&
+                              !dummy->attrs().HasAny({semantics::Attr::CONTIGUOUS, semantics::Attr::VALUE});
     const bool isIntrinsic = called && called->attrs().test(semantics::Attr::INTRINSIC);
     if (isIntrinsic && position == 0 && inquiries.count(called->name().ToString()) != 0) {
       served.insert(&actual);
     } else if (isIntrinsic && called->name() == "random_number") {
       takeSpread(actual);
-    } else if (called && !isIntrinsic && isContiguousPart(actual) && placementOf(actual) &&
+    } else if (called && !isIntrinsic && placementOf(actual) && !placementOf(actual)->isAlias &&
+               (isContiguousPart(actual) || (takesStrides && isSection(actual))) &&
                mappings.takesSpread(*called, position)) {
       // A dummy that came whole is written again when its procedure ends, and it may be a constant.
       const Symbol& array = parser::GetFirstName(actual).symbol->GetUltimate();
@@ -313,7 +394,8 @@ private:
         served.insert(&actual);
       else
         takeSpread(actual);
-      mayBeCopied(actual);
+      if (!takesStrides)
+        mayBeCopied(actual);
     } else if (!isIntrinsic && !(dummy && dummy->Rank() == 0)) {
       // Through an element, an array dummy reaches all that follows.
       served.insert(&actual);
@@ -321,12 +403,11 @@ private:
     }
   }
 
-  /// gfortran may pass a copy of an array that is not contiguous, and only a mapped one is known to be, if
-  /// spread.
+  /// gfortran passes a copy of an array that is not contiguous.
   void mayBeCopied(const parser::Designator& actual) {
-    const ir::Placement* placement = placementOf(actual);
-    if (placement && placement->axes.empty())
-      need(Kind::Whole, actual);
+    const parser::Name& name = parser::GetFirstName(actual);
+    if (semantics::IsAssumedShape(*baseOf(actual)) || semantics::IsPointer(*baseOf(actual)))
+      addNeed(Kind::Whole, name, ".not. is_contiguous(" + name.ToString() + ")", map.begin(name.source));
   }
 
   void takeSpread(const parser::Designator& designator) {
@@ -344,15 +425,15 @@ private:
     if (!placementOf(designator))
       return;
     const parser::Name& name = parser::GetFirstName(designator);
-    ir::Var array = nullptr;
+    addNeed(kind, name, kind == Kind::Element ? designator.source.ToString() : "", map.begin(name.source));
+  }
+
+  void addNeed(Kind kind, const parser::Name& name, const std::string& text, std::size_t offset) {
     try {
-      array = variables.variable({{&name}}, {});
+      open.back().touch.needs.push_back({kind, variables.variable({{&name}}, {}), text, offset});
     } catch (const Unsupported& problem) {
       view.whyNotDistributable = "`" + name.ToString() + "` may be spread, and " + problem.obstacle.reason;
-      return;
     }
-    open.back().touch.needs.push_back(
-        {kind, array, kind == Kind::Element ? designator.source.ToString() : "", map.begin(name.source)});
   }
 
   const std::string& procedure;
@@ -363,6 +444,9 @@ private:
   const StatementFunctions& functions;
   ir::ClusterView& view;
   const bool hasFrame;
+  std::size_t start = 0; ///< Of the first statement.
+  std::size_t firstTouch = view.touches.size();
+  const parser::Call* subroutine = nullptr;
   std::vector<Open> open;
   std::set<const parser::Designator*> served;
 };
@@ -387,8 +471,9 @@ void findNeeds(const parser::Block& body, parser::CharBlock end, const std::stri
   }
   NeedFinder finder(procedure, scope, map, mappings, variables, functions, view);
   parser::Walk(body, finder);
-  if (finder.started)
-    view.boundaries.push_back({map.begin(end), map.locate(end), false});
+  finder.addRemaps();
+  if (finder.started && mappings.needsFrame(scope))
+    view.boundaries.push_back({map.begin(end), map.locate(end), Boundary::Leave});
 }
 
 } // namespace narabi::fortran

@@ -1,9 +1,11 @@
 // Flang's executable constructs as IR. Whatever is not understood becomes an Opaque statement.
+#include "fortran/flang/calls.h"
 #include "fortran/flang/mappings.h"
 #include "fortran/flang/transformational.h"
 #include "fortran/intrinsics.h"
 #include "fortran/structure.h"
 #include "ir/build.h"
+#include "ir/calls.h"
 #include "ir/traverse.h"
 
 #include "flang/Semantics/scope.h"
@@ -136,6 +138,7 @@ private:
       const bool theirs = alternative<parser::OpenMPConstruct>(executable->u) != nullptr;
       ir::Opaque whole = opaque(problem.obstacle, contents, site.location, !theirs, subjectOf(*executable));
       whole.mayLeave = theirs || !isLoop;
+      whole.withCalls = retryWithCalls(contents, [&] { return compound(*executable, site, contents); });
       if (isLoop)
         whole.repeatsWhile = conditionOf(*alternative<parser::DoConstruct>(executable->u), site);
       whole.isInert = whole.repeatsWhile != nullptr;
@@ -182,7 +185,7 @@ private:
     std::vector<const parser::Name*> names;
     std::copy_if(contents.names.begin(), contents.names.end(), std::back_inserter(names),
                  [&](const auto* name) { return own.count(name) != 0; });
-    ir::Opaque result{obstacle, variables.scalarsAmong(names), {}, subject};
+    ir::Opaque result{withCause(obstacle, names), variables.scalarsAmong(names), {}, subject};
     // A CYCLE in there cannot be made into structure, so it is lowered as opaque too.
     const bool wasOpaque = std::exchange(insideOpaque, true);
     if (enter)
@@ -193,6 +196,24 @@ private:
       if (references.count(target) != 0)
         result.children.push_back(label(target, location));
     return result;
+  }
+
+  /// A cluster program knows more of why a call is in the way.
+  ir::Obstacle withCause(const ir::Obstacle& obstacle, const std::vector<const parser::Name*>& names) const {
+    const hpf::Facts& facts = variables.mappings.facts;
+    for (const parser::Name* name : names) {
+      const std::string start = "it calls `" + name->ToString() + "`, ";
+      if (!name->symbol || obstacle.reason.rfind(start, 0) != 0)
+        continue;
+      const std::string called = trueName(name->symbol->GetUltimate());
+      if (facts.obstacles.count(called) != 0)
+        return {start + "which " + facts.obstacles.at(called), ""};
+      if (facts.procedures.count(called) != 0 && facts.procedures.at(called).needsAssertion)
+        return {start + "which reads a clock or sets itself up, and the loop is not INDEPENDENT", ""};
+      if (facts.procedures.count(called) != 0)
+        return {start + "with arguments whose extent or use narabi does not follow", ""};
+    }
+    return obstacle;
   }
 
   Block label(std::int64_t number, const ir::Location& location) {
@@ -269,8 +290,42 @@ private:
                          is<parser::WriteStmt>(action) || is<parser::StopStmt>(action));
       whole.isInert = isInert(action, contents);
       whole.mentions = variables.scalarsAmong(contents.names, !whole.isInert);
+      if (const ir::Stmt local = localCall(action, site))
+        whole.withCalls = {local, ir::makeStmt(whole, site.location)};
+      else
+        whole.withCalls = retryWithCalls(contents, [&] { return understoodAction(action, site); });
       result.push_back(ir::makeStmt(std::move(whole), site.location));
       return result;
+    }
+  }
+
+  /// What `lower` gives once known procedures are not in the way; or nothing.
+  Block retryWithCalls(const Contents& contents, const std::function<Block()>& lower) {
+    const auto isKnown = [&](const parser::Name* name) {
+      return isKnownProcedure(*name, variables.mappings);
+    };
+    if (variables.calls != Variables::Calls::None ||
+        std::none_of(contents.names.begin(), contents.names.end(), isKnown))
+      return {};
+    variables.calls = independentLoops > 0 ? Variables::Calls::Asserted : Variables::Calls::Known;
+    Block result;
+    try {
+      result = lower();
+    } catch (const Unsupported&) {
+      result.clear();
+    }
+    variables.calls = Variables::Calls::None;
+    return result;
+  }
+
+  ir::Stmt localCall(const parser::ActionStmt& action, const Site& site) {
+    const auto* call = alternative<parser::CallStmt>(action.u);
+    try {
+      const ir::Stmt local =
+          call && site.extent ? lowerLocalCall(*call, site.location, variables, map.fixedForm) : nullptr;
+      return local ? group(ir::localCallSubject, {local}, {site.location}, site.extent) : nullptr;
+    } catch (const Unsupported&) {
+      return nullptr;
     }
   }
 
@@ -330,6 +385,13 @@ private:
       return {masked(*statement, site)};
     if (const auto* statement = alternative<parser::ForallStmt>(action.u))
       return {group("forall", forall(*statement, site.location), {site.location}, site.extent)};
+    if (const auto* call = alternative<parser::CallStmt>(action.u);
+        call && variables.calls != Variables::Calls::None) {
+      ExpressionLowering lowering = expressions(site.location);
+      ir::Group lowered{"", lowerSubroutineCall(*call, lowering, variables),
+                        lowering.surroundings.preconditions};
+      return {finish(std::move(lowered), lowering.surroundings, std::nullopt)};
+    }
     unsupportedAction(action);
   }
 
@@ -360,6 +422,8 @@ private:
 
   ir::Stmt assignment(const parser::AssignmentStmt& statement, const Site& site) {
     ExpressionLowering lowering = expressions(site.location);
+    if (const Block call = lowerChangingCall(statement, lowering, variables); !call.empty())
+      return group("", call, lowering.surroundings, std::nullopt);
     if (const Block loops = lowerStoringCall(statement, lowering); !loops.empty())
       return group("", loops, lowering.surroundings, site.extent);
     const Value value = lowering.value(std::get<parser::Expr>(statement.t));
@@ -504,7 +568,10 @@ private:
       unsupported("its bounds hold a reduction", "Compute the bounds before the loop.");
     loop.subject = "do " + bounds.name.thing.ToString();
     loop.assertion = variables.mappings.assertionAt(site.extent->begin);
+    const int asserts = loop.assertion && loop.assertion->independent ? 1 : 0;
+    independentLoops += asserts;
     loop.body = loopBody(construct, site);
+    independentLoops -= asserts;
     return {finish(std::move(loop), lowering.surroundings, site.extent)};
   }
 
@@ -582,6 +649,7 @@ private:
   std::vector<std::size_t> loopEnds; ///< Also of the loops that are not understood.
   std::int64_t lastCycleLabel = 0;
   int sequences = 0;
+  int independentLoops = 0; ///< Around the statement in hand.
   bool insideOpaque = false;
 };
 

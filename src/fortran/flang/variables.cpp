@@ -124,13 +124,17 @@ std::optional<std::int64_t> constantBound(const semantics::Bound& bound) {
 
 } // namespace
 
-void requireDistinctName(const parser::Name& name) {
+bool hidesIntrinsic(const std::string& name) {
   static const std::set<std::string> needed = {
       "abs",           "aimag",   "allocated", "associated", "cmplx", "cos",      "exp",   "huge",  "int",
       "is_contiguous", "kind",    "lbound",    "loc",        "log",   "logical",  "max",   "merge", "min",
       "modulo",        "present", "real",      "sin",        "sqrt",  "transfer", "ubound"};
+  return needed.count(name) != 0;
+}
+
+void requireDistinctName(const parser::Name& name) {
   const std::string text = name.ToString();
-  if (needed.count(text) != 0 && name.symbol && !name.symbol->GetUltimate().attrs().test(Attr::INTRINSIC))
+  if (hidesIntrinsic(text) && name.symbol && !name.symbol->GetUltimate().attrs().test(Attr::INTRINSIC))
     unsupported("`" + text + "` hides an intrinsic that the call of a kernel needs",
                 "Rename `" + text + "`.");
 }
@@ -238,6 +242,11 @@ ir::Var Variables::describe(const std::vector<PartReference>& parts, ir::Variabl
   variable.type = *type;
   if (const ir::Placement* placement = mappings.placementOf(*parts.front().name->symbol, *scope))
     variable.placement = *placement;
+  if (const Symbol& base = symbolOf(parts.front()); mappings.distributes) {
+    variable.programName = variable.sharing == Sharing::Target ? "" : programNameOf(base);
+    if (parts.size() == 1 && mappings.isGuarded(base))
+      variable.guarded = lifetimeOf(base);
+  }
   variable.local = parts.size() == 1 && isLocal(*parts.front().name->symbol);
   const std::size_t anchor = anchorOf(parts);
   variable.layout = layoutOf(parts, anchor);
@@ -328,7 +337,8 @@ ir::VarSet Variables::scalarsAmong(const std::vector<const parser::Name*>& names
       continue;
     // OpenMP constructs give their variables symbols of their own.
     const Symbol& symbol = name->symbol->GetUltimate();
-    if (symbol.Rank() != 0 || !symbol.has<semantics::ObjectEntityDetails>() ||
+    if ((symbol.Rank() != 0 && !(mappings.distributes && isLocal(symbol))) ||
+        !symbol.has<semantics::ObjectEntityDetails>() ||
         (onlyLocal ? !isLocal(symbol) : semantics::IsNamedConstant(symbol)))
       continue;
     try {

@@ -17,10 +17,6 @@ bool endsConstruct(const Cursor& directive) {
 }
 
 std::string whyIgnored(Cursor directive) {
-  if (directive.acceptKeyword("redistribute"))
-    return "REDISTRIBUTE is ignored, so arrays keep the mappings that they are declared with";
-  if (directive.acceptKeyword("realign"))
-    return "REALIGN is ignored, so arrays keep the mappings that they are declared with";
   if (directive.acceptKeyword("task_region"))
     return "TASK_REGION is ignored, so the tasks run one after another";
   return "this HPF directive is unknown and is ignored";
@@ -33,7 +29,7 @@ Directives readOne(const DirectiveLine& line, const Dialect& dialect) {
     if (line.lacksContinuation)
       directive.slice(line.letters.size()).fail("the directive ends in '&', but no directive line follows");
     if (!readMapping(directive, found) && !readIndependent(directive, found) && !readOn(directive, found) &&
-        !readHint(directive, found) && !endsConstruct(directive))
+        !readIndexReuse(directive, found) && !readHint(directive, found) && !endsConstruct(directive))
       found.diagnostics.push_back(
           {directive.offset(), false, whyIgnored(directive) + "; results are unaffected"});
   } catch (const Malformed& error) {

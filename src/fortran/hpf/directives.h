@@ -81,8 +81,13 @@ struct OnHome {
   Home home;
 };
 
-/// One that names arrays and changes no result, as shadows are inferred and kept current: SHADOW, REFLECT,
-/// LOCAL, RESIDENT, DYNAMIC, INHERIT, SEQUENCE and the like.
+struct IndexReuse {
+  std::string condition;
+  std::vector<std::string> names;
+};
+
+/// One that has at most a list of names: DYNAMIC, INHERIT, EXECUTE, EXTRINSIC, and those that have no effect,
+/// such as SHADOW, REFLECT and SEQUENCE.
 struct Hint {
   std::string keyword;
   std::vector<std::string> names;
@@ -90,8 +95,9 @@ struct Hint {
 
 /// A line that declares several names, or combines attributes, gives one of these for each.
 struct Directive {
-  std::variant<Processors, Template, Distribute, Align, Independent, OnHome, Hint> kind;
+  std::variant<Processors, Template, Distribute, Align, Independent, OnHome, IndexReuse, Hint> kind;
   std::size_t offset = 0; ///< In the text, of the name that it is about, or else of its keyword.
+  bool remaps = false;    ///< It is REDISTRIBUTE or REALIGN.
 };
 
 struct Diagnostic {

@@ -111,9 +111,25 @@ bool readOn(const Cursor& directive, Directives& found) {
   return true;
 }
 
+bool readIndexReuse(const Cursor& directive, Directives& found) {
+  Cursor rest = directive;
+  if (!rest.acceptKeyword("index_reuse"))
+    return false;
+  checkParentheses(rest);
+  std::optional<Cursor> condition = rest.parenthesised();
+  IndexReuse reuse{condition ? condition->expression() : ".true."};
+  rest.accept("::");
+  for (Cursor item : rest.split()) {
+    reuse.names.push_back(readVariable(item));
+    item.expectEnd();
+  }
+  found.directives.push_back({std::move(reuse), directive.offset()});
+  return true;
+}
+
 bool readHint(const Cursor& directive, Directives& found) {
-  for (const char* keyword : {"reflect", "local", "resident", "sequence", "nosequence", "index_reuse",
-                              "asyncid", "asyncwait", "asynchronous", "async"}) {
+  for (const char* keyword : {"reflect", "local", "resident", "sequence", "nosequence", "execute",
+                              "extrinsic", "asyncid", "asyncwait", "asynchronous", "async"}) {
     Cursor rest = directive;
     if (!rest.acceptKeyword(keyword))
       continue;

@@ -9,6 +9,7 @@ namespace narabi::fortran::hpf {
 
 bool readIndependent(const Cursor& directive, Directives& found);
 bool readOn(const Cursor& directive, Directives& found);
+bool readIndexReuse(const Cursor& directive, Directives& found);
 bool readHint(const Cursor& directive, Directives& found);
 
 } // namespace narabi::fortran::hpf

@@ -195,8 +195,6 @@ private:
       item.fail(spelling + " needs an array in parentheses");
     }
     item.expectEnd();
-    if (kind != Kind::Block)
-      warn(start, spelling + " is treated as BLOCK; results are unaffected");
     return format;
   }
 
@@ -216,6 +214,13 @@ private:
 
 bool readMapping(const Cursor& directive, Directives& found) {
   Cursor rest = directive;
+  if (rest.acceptKeyword("redistribute") || rest.acceptKeyword("realign")) {
+    // Past the first two letters, they are written as DISTRIBUTE and ALIGN are.
+    readMapping(directive.slice(2), found);
+    for (Directive& each : found.directives)
+      each.remaps = true;
+    return true;
+  }
   const std::optional<std::string_view> keyword = acceptAttribute(rest);
   if (!keyword)
     return false;
