@@ -185,9 +185,12 @@ void Nest::orderActive() {
     if (iterations[runner])
       active.push_back(runner);
   std::ranges::sort(active, [&](int one, int other) {
-    for (size_t loop = 0; loop < partitions.size(); ++loop)
-      if (const int64_t ahead = (*iterations[other])[loop].first - (*iterations[one])[loop].first)
-        return ahead * partitions[loop].direction > 0;
+    for (size_t loop = 0; loop < partitions.size(); ++loop) {
+      const Span &ones = (*iterations[one])[loop], &others = (*iterations[other])[loop];
+      if (const int64_t ahead =
+              partitions[loop].direction > 0 ? others.first - ones.first : ones.last - others.last)
+        return ahead > 0;
+    }
     return false;
   });
 }

@@ -1,5 +1,7 @@
 #include "pattern.h"
 
+#include "world.h"
+
 #include <ranges>
 #include <utility>
 
@@ -8,7 +10,8 @@ namespace {
 
 void addTo(Messages& messages, const std::map<int, Places>& byPeer, const NotedAccess& access) {
   for (const auto& [peer, places] : byPeer)
-    for (Patch& patch : places.patches(access.array, access.owners->geometry.elementBytes))
+    for (Patch& patch : peer == rank() ? std::vector<Patch>{}
+                                       : places.patches(access.array, access.owners->geometry.elementBytes))
       messages.add(peer, std::move(patch));
 }
 

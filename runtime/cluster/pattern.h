@@ -9,7 +9,8 @@ namespace narabi::cluster {
 /// Of one access with a stage. Both ends of a pair hold the same places.
 struct Route {
   std::map<int, Places> remote; ///< What this rank touches, by owner.
-  std::map<int, Places> served; ///< What it owns, by the rank that touches it.
+  std::map<int, Places>
+      served; ///< What it owns, by the rank that touches it. Until stores are settled, that may be itself.
 };
 
 /// It holds no addresses, so it may come from another run.

@@ -202,7 +202,7 @@ void framesEndTheirArrays() {
 void anotherShapeMakesAnArrayWhole() {
   TestArray array({{1, 4}, {1, 9}});
   array.spread(array.byColumns());
-  const Indices twoColumns{addressOf(&array.values[4]), 8, NarabiBorrowed, 1, 0, 1, 8};
+  const Indices twoColumns{addressOf(&array.values[4]), 8, NarabiBorrowed, 1, 0, 0, 1, 8, 0};
   Request{.running = NarabiEverywhere, .arrays = {twoColumns}, .accesses = {{0, NarabiRead, {fixed(1, 1)}}}}
       .run();
   array.expectWhole();
@@ -287,7 +287,7 @@ void emptyArraysAreHarmless() {
 void freeingForgets(int64_t bytes) {
   const auto spread = [bytes](void* block) {
     narabi_spread(
-        Indices{addressOf(block), 1, NarabiLasting, 1, 1, 1, bytes, 0, 1, 0, 1, bytes, 0, 0}.data());
+        Indices{addressOf(block), 1, NarabiLasting, 1, 1, 0, 1, bytes, 0, 0, 1, 0, 1, bytes, 0, 0, 0}.data());
     CHECK(cluster::isSpread(block) == (cluster::size() > 1));
   };
   char* block = static_cast<char*>(std::malloc(bytes));

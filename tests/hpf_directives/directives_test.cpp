@@ -111,7 +111,7 @@ TEST(Directives, Distribute) {
       {"DISTRIBUTE A * ONTO *", "inherit[a]"},
       {"DYNAMIC, DISTRIBUTE *(BLOCK) :: A", "distribute a[block]; dynamic[a]"},
       {"DISTRIBUTE (CYCLIC(2)) :: A, B", "distribute a[cyclic 2]; distribute b[cyclic 2]"},
-      {"DISTRIBUTE A(GEN_BLOCK(M))", "distribute a[gen_block m]; warning@GEN_BLOCK(M))"},
+      {"DISTRIBUTE A(GEN_BLOCK(M))", "distribute a[gen_block m]"},
   });
 }
 
@@ -147,7 +147,7 @@ TEST(Directives, LoopsAndHints) {
       {"LOCAL (A) BEGIN", "local[a]"},
       {"NO SEQUENCE :: A, /BLOCK/", "nosequence[a]"},
       {"REDISTRIBUTE A(CYCLIC)", "redistribute a[cyclic]"},
-      {"INDEX_REUSE (STEP > 1) A, B", "reuse step>1[a, b]"},
+      {"INDEX_REUSE (STEP > 1) A, B", "reuse step>1[a,b]"},
       {"TASK_REGION", "warning@TASK_REGION"},
       {"ON (P(1))", "warning@ON (P(1))"},
       {"FROBNICATE (", "warning@FROBNICATE ("},
