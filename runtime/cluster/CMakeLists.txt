@@ -1,7 +1,7 @@
 # The runtime for programs that run on several ranks. Building it needs no MPI.
 add_library(
   narabi_cluster STATIC
-  allocation.cpp axis.cpp balance.cpp box.cpp digest.cpp fetch.cpp grid.cpp inspector.cpp letters.cpp
+  allocation.cpp axis.cpp balance.cpp box.cpp digest.cpp fetch.cpp grid.cpp inspector.cpp layout.cpp letters.cpp
   local_parts.cpp lone_nest.cpp mappings.cpp nest.cpp overlap.cpp ownership.cpp passes.cpp patch.cpp pattern.cpp
   pattern_cache.cpp pieces.cpp pipeline.cpp places.cpp plan.cpp plan_cache.cpp recurring.cpp registry.cpp
   remarks.cpp routing.cpp savings.cpp scalars.cpp schedule.cpp section.cpp shared_loops.cpp span.cpp statements.cpp

@@ -16,6 +16,8 @@ public:
 
   /// Subscripts count from 0. If the axis has no dimension, any will do.
   int64_t placeOf(int64_t subscript) const;
+  /// Where subscript 0 lies in the template.
+  int64_t firstPosition() const { return lower + origin; }
 
   /// For each place, those of `subscripts` that it holds.
   std::vector<Span> shareOut(const Span& subscripts) const;

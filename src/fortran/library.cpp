@@ -262,6 +262,10 @@ std::string libraryRoutineOf(const std::string& specific) {
              : "";
 }
 
+bool isMappingInquiry(const std::string& specific) {
+  return libraryRoutineOf(specific).starts_with("hpf_");
+}
+
 Block lowerLibraryCall(const Storing& call) {
   if (call.name.ends_with("_scatter"))
     return scatter(call);

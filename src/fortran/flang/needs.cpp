@@ -1,5 +1,6 @@
 // What each statement needs of spread arrays if every rank is to run it as it stands.
 #include "fortran/flang/mappings.h"
+#include "fortran/library.h"
 
 #include "flang/Parser/parse-tree-visitor.h"
 #include "flang/Parser/tools.h"
@@ -387,7 +388,8 @@ private:
       takeSpread(actual);
     } else if (called && !isIntrinsic && placementOf(actual) && !placementOf(actual)->isAlias &&
                (isContiguousPart(actual) || (takesStrides && isSection(actual))) &&
-               mappings.takesSpread(*called, position)) {
+               (mappings.takesSpread(*called, position) ||
+                (position == 0 && isMappingInquiry(called->name().ToString())))) {
       // A dummy that came whole is written again when its procedure ends, and it may be a constant.
       const Symbol& array = parser::GetFirstName(actual).symbol->GetUltimate();
       if (semantics::IsDummy(array) && !semantics::IsIntentOut(array) && !semantics::IsIntentInOut(array))
