@@ -212,6 +212,24 @@ int baseRank(const std::vector<Argument>& arguments) {
   return arguments.at(1).value.rank();
 }
 
+/// The inspector checks indices, but only against the bounds of a mapped array. The plain call checks the
+/// rest.
+void requireInspectedBounds(const Value& target, const Storing& call) {
+  Var array = target.element->variable;
+  for (int d = 0; d < array->rank(); ++d)
+    for (int own = 0; own < target.rank(); ++own) {
+      Expr subscript = (*target.element)[d];
+      if (!mentions(subscript, position(own)))
+        continue;
+      const auto [lower, upper] = array->dimensions[d];
+      if (!upper || !Polynomial(subscript).constantSlope(position(own)))
+        unsupported("the indices of `" + call.name + "` could not be checked");
+      requireExtents({subscript, {target.extents[own]}}, {add(subtract(upper, lower), 1)}, call.surroundings);
+    }
+  if (!array->placement || array->placement->axes.empty())
+    leaveToLibrary(call.name);
+}
+
 /// Such a loop gains nothing from vectors or threads, so it is made only for ranks to share.
 Block scatter(const Storing& call) {
   const Operation operation(call.name, call.type);
@@ -232,7 +250,7 @@ Block scatter(const Storing& call) {
   const Value target = call.target(base.extents);
   call.requireSameType(target);
   call.requireApart(target, {&base});
-  call.requireMapped(target);
+  requireInspectedBounds(target, call);
   Block body = array.setup;
   std::vector<Expr> positions;
   for (int d = 0; d < rank; ++d) {

@@ -1,11 +1,15 @@
 ! RUN: %narabi explain --mpi %s | FileCheck %s
-! RUN: %ranks %s --quick --library
+! RUN: %scratch && %narabi -O0 %s -o plain && env NARABI_MPICC=mpicc.mpich %narabi --mpi -O1 %s -o shared
+! RUN: diff <(./plain) <(mpirun.mpich -n 3 ./shared)
+! RUN: not mpirun.mpich -n 2 ./shared 1 2>&1 | grep "of 'total' is 23, outside its bounds 0:22"
+! RUN: not mpirun.mpich -n 2 ./shared 1 2 2>&1 | grep 'SUM_SCATTER: INDX1 holds 24'
+! RUN: not mpirun.mpich -n 2 ./shared 1 2 3 2>&1 | grep 'SUM_SCATTER: INDX1 holds 21'
 ! Scatters as loops. The data are whole numbers, so every order gives the same sums.
 program scatters
   use hpf_library
   implicit none
   integer, parameter :: n = 403, bins = 23
-  real(8) :: a(n), total(0:bins - 1), start(bins), table(3, bins)
+  real(8) :: a(n), total(0:bins - 1), start(bins), table(3, bins), unmapped(bins) = 0
   integer :: bin(n), row(n), counts(bins), i
   logical :: seen(bins)
   !HPF$ DISTRIBUTE (BLOCK) :: a, total, start, bin, row, counts, seen
@@ -17,8 +21,11 @@ program scatters
   table = 1
   counts = 5
   seen = .false.
+  if (command_argument_count() > 0) bin(300) = bins + 1
+  if (command_argument_count() == 2) unmapped = sum_scatter(a, unmapped, bin)
+  if (command_argument_count() == 3) start(:20) = sum_scatter(a, start(:20), min(bin, 21))
 
-  ! CHECK: :[[@LINE+1]]: ranks{{.*}}: sum_scatter
+  ! CHECK: :[[@LINE+1]]: ranks, inspector{{.*}}: sum_scatter
   total = sum_scatter(a, start, bin)
   print *, total
   total = sum_scatter(2*a, total, bin, mask=a > 0)
