@@ -22,6 +22,14 @@ bool Box::contains(const Box& other) const {
   return std::equal(begin(), end(), other.begin(), std::mem_fn(&Span::contains));
 }
 
+void Box::enclose(const Box& other) {
+  const bool wasEmpty = empty();
+  for (size_t d = 0; d < dimensions && !other.empty(); ++d) {
+    const Span& own = wasEmpty ? other[d] : (*this)[d];
+    (*this)[d] = {std::min(own.first, other[d].first), std::max(own.last, other[d].last)};
+  }
+}
+
 void subtract(Boxes& boxes, const Box& removed) {
   for (size_t index = boxes.size(); index-- > 0;) {
     const Box common = boxes[index].within(removed);

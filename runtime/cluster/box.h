@@ -25,6 +25,8 @@ public:
   bool hasGaps() const { return std::ranges::any_of(*this, &Span::hasGaps); }
   Box within(const Box& other) const;
   bool contains(const Box& other) const;
+  /// Grows, and loses its gaps, to hold the other too.
+  void enclose(const Box& other);
 
 private:
   static constexpr size_t Few = 4;

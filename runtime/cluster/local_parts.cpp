@@ -24,7 +24,7 @@ void moveToOwners(const ArrayWords& array, SpreadArray& entry) {
             [&](int owner, Boxes& needs) { needs.push_back(mapping->parts[owner]); });
   char* const address = pointerTo(entry.address);
   execute(schedule, &address);
-  entry.changeTo({mapping});
+  entry.changeTo({mapping}, mapping->geometry.bounds);
 }
 
 } // namespace

@@ -142,7 +142,7 @@ void keep(void* first, int64_t count, int64_t elementBytes, int64_t strideBytes,
     if (owner == rank())
       unpack(run.inArray(), &array, 0, run.bytes(), static_cast<const char*>(buffer) + run.bufferOffset);
   if (SpreadArray* entry = count > 0 ? findSpread(reinterpret_cast<int64_t>(first)) : nullptr)
-    entry->changeTo({entry->state.owners});
+    entry->changeTo({entry->state.owners}, entry->owners().geometry.bounds);
 }
 
 } // namespace narabi::cluster

@@ -41,7 +41,7 @@ public:
     if (!written)
       return;
     if (before.owners || array.mapping)
-      plan.outcomes.push_back({index, true, {array.mapping}});
+      plan.outcomes.push_back({index, true, {array.mapping}, aroundWrites(array)});
     if (array.accesses.empty())
       return;
     if (array.accesses.front().combines())
@@ -131,7 +131,7 @@ private:
     const NestArray& array = nest.arrays[index];
     const Merge addition = array.accesses.front().merge;
     const Boxes parts =
-        array.mapping ? array.mapping->parts : addersOf(aroundSums(array), array.geometry.elementBytes);
+        array.mapping ? array.mapping->parts : addersOf(aroundWrites(array), array.geometry.elementBytes);
     sums[addition].merge = addition;
     deliver(sums[addition], index, parts);
 
@@ -149,18 +149,15 @@ private:
       deliverToAll(index, [&](int adder) { return Boxes{parts[adder]}; });
   }
 
-  /// A box without gaps around all that is added to.
-  Box aroundSums(const NestArray& array) const {
+  /// A box without gaps around all that is written.
+  Box aroundWrites(const NestArray& array) const {
     Box around(array.geometry.bounds.rank());
-    for (const Access& access : array.accesses) {
-      const Box box = array.touched(access, nest.allIterations);
-      if (box.empty())
-        continue;
-      for (size_t d = 0; d < box.rank(); ++d) {
-        const Span earlier = around[d].empty() ? box[d] : around[d];
-        around[d] = {std::min(earlier.first, box[d].first), std::max(earlier.last, box[d].last)};
-      }
-    }
+    for (const Access& access : array.accesses)
+      if (access.stores() || access.combines())
+        around.enclose(array.touched(access, nest.allIterations));
+    for (const NotedAccess& access : nest.noted)
+      if (access.mode != NarabiRead && &nest.arrays[access.array] == &array)
+        around.enclose(array.section.inArray(array.section.bounds));
     return around;
   }
 

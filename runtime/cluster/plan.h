@@ -13,6 +13,7 @@ struct Plan {
     int array;
     bool written;
     Spread state;
+    Box changes = Box(); ///< Around all that is written.
   };
   /// Where partial results start from the identity.
   struct Zeroing {

@@ -71,7 +71,7 @@ std::vector<Known> BoundPlan::known() const {
 }
 
 void BoundPlan::applyOutcomes() {
-  for (const auto& [index, written, state] : plan().outcomes) {
+  for (const auto& [index, written, state, changes] : plan().outcomes) {
     const Array& array = arrays[index];
     // Two dummy arguments may name one array, so an earlier outcome may have ended the entry.
     SpreadArray* entry = array.entry;
@@ -80,11 +80,11 @@ void BoundPlan::applyOutcomes() {
     if (entry && !written)
       entry->state = state;
     else if (entry && state.owners)
-      entry->changeTo(state);
+      entry->changeTo(state, changes);
     else if (entry)
       forget(*entry);
     else if (state.owners)
-      addSpread(wordsOf(array), state);
+      addSpread(wordsOf(array), state, changes);
   }
 }
 

@@ -84,7 +84,7 @@ size_t frameFor(const ArrayWords& array) {
   return frames.size();
 }
 
-void addSpread(const ArrayWords& array, const Spread& state) {
+void addSpread(const ArrayWords& array, const Spread& state, const Box& changes) {
   auto& [arrays, lock, frames] = registry();
   const int64_t address = array.header->address;
   const auto lifetime = static_cast<NarabiLifetime>(array.header->lifetime);
@@ -92,7 +92,8 @@ void addSpread(const ArrayWords& array, const Spread& state) {
 
   const std::scoped_lock guard(lock);
   const auto [entry, isNew] = arrays.insert_or_assign(
-      address, SpreadArray{address, array.bytes(), state, {}, lifetime, frame, newIdentity()});
+      address,
+      SpreadArray{address, array.bytes(), state, {}, lifetime, frame, newIdentity(), newIdentity(), changes});
   if (isNew)
     starts.add(address);
   ++registryChanges;
@@ -101,8 +102,7 @@ void addSpread(const ArrayWords& array, const Spread& state) {
 
 void makeWhole(SpreadArray& array) {
   Schedule schedule;
-  planFetch(schedule, 0, array.state, rank(),
-            [&](int, Boxes& needs) { needs.push_back(array.owners().geometry.bounds); });
+  planFetch(schedule, 0, array.state, rank(), [&](int, Boxes& needs) { needs.push_back(array.changed); });
   char* const address = pointerTo(array.address);
   execute(schedule, &address);
   forget(array);

@@ -30,14 +30,16 @@ struct SpreadArray {
   FetchedElements elements; ///< Since the last shared write.
 
   NarabiLifetime lifetime;
-  size_t frame;                     ///< Counted from 1, or 0 if it outlives all frames.
-  int64_t order;                    ///< Sorts arrays in the same way on all ranks, as addresses do not.
-  int64_t contents = newIdentity(); ///< Changes with each shared write.
+  size_t frame;     ///< Counted from 1, or 0 if it outlives all frames.
+  int64_t order;    ///< Sorts arrays in the same way on all ranks, as addresses do not.
+  int64_t contents; ///< Changes with each shared write.
+  Box changed;      ///< Around all that has been written since it was whole. All ranks still hold the rest.
 
   const Ownership& owners() const { return *state.owners; }
 
   /// Notes a shared write.
-  void changeTo(const Spread& written) {
+  void changeTo(const Spread& written, const Box& changes) {
+    changed.enclose(changes);
     state = written;
     elements.clear();
     contents = newIdentity();
@@ -56,7 +58,7 @@ SpreadArray* findSpread(int64_t address, int64_t bytes = 1);
 /// whole.
 SpreadArray* claim(const ArrayWords& array);
 /// Registers an array that is whole.
-void addSpread(const ArrayWords& array, const Spread& state);
+void addSpread(const ArrayWords& array, const Spread& state, const Box& changes);
 
 /// These end the entry.
 void makeWhole(SpreadArray& array);

@@ -38,7 +38,7 @@ void narabi_make_whole(const int64_t* array) {
 void narabi_spread(const int64_t* array) {
   const ArrayWords words(array);
   if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words) && words.isContiguous())
-    addSpread(words, {mappingOf(words, nullptr)});
+    addSpread(words, {mappingOf(words, nullptr)}, Box(words.rank()));
 }
 
 void narabi_begin_local() {

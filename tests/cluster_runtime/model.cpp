@@ -124,7 +124,8 @@ void TestArray::expectSpread(const Mapping& mapping) {
   for (int64_t element = 0; element < size(); ++element) {
     if (owner[element] == cluster::rank())
       CHECK(values[element] == serial[element]);
-    else
+    else if (const auto* entry = cluster::findSpread(addressOf(values.data()));
+             entry->changed.contains(entry->owners().geometry.elementAt(element)))
       values[element] = 0xdead0000 + cluster::rank();
   }
 }
