@@ -12,9 +12,9 @@ int64_t Box::count() const {
 }
 
 Box Box::within(const Box& other) const {
-  Box result = *this;
+  Box result(dimensions);
   for (size_t d = 0; d < dimensions; ++d)
-    result[d] = result[d].meet(other[d]);
+    result[d] = (*this)[d].meet(other[d]);
   return result;
 }
 

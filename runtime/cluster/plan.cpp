@@ -178,6 +178,24 @@ private:
 
 } // namespace
 
+size_t Plan::bytes() const {
+  size_t sum = sizeof(Plan) + strips.size() * sizeof(Box) + outcomes.size() * sizeof(Outcome) +
+               active.size() * sizeof(int) + (pieces ? pieces->bytes() : 0);
+  const auto add = [&](const Schedule& schedule) {
+    for (const Messages* direction : {&schedule.sends, &schedule.receives})
+      for (const Message& message : *direction)
+        for (const Patch& patch : message.patches) {
+          sum += sizeof(Message) + sizeof(Patch) + sizeof(Box); // The box is in an array's record of copies.
+          for (const Patch::Level& level : patch.levels)
+            sum += sizeof level + (level.offsets ? level.count * sizeof(int64_t) : 0);
+        }
+  };
+  add(fetch);
+  std::ranges::for_each(handovers, add);
+  std::ranges::for_each(deliveries, add);
+  return sum;
+}
+
 Plan planNest(const Nest& nest) {
   Plan plan;
   Planner planner(nest, plan);

@@ -40,6 +40,9 @@ struct Plan {
   std::vector<NotedAccess> noted;
   uint64_t homeDigest = 0;
 
+  /// Roughly the memory that it takes.
+  size_t bytes() const;
+
   int64_t stripCount() const { return pieces ? pieces->count() : std::ssize(strips); }
   /// As narabi_next_strip.
   void giveStrip(int64_t strip, int64_t* ranges) const {

@@ -4,6 +4,8 @@
 #include "remarks.h"
 #include "savings.h"
 
+#include <utility>
+
 namespace narabi::cluster {
 
 ArrayWords BoundPlan::wordsOf(const Array& array) const {
@@ -29,12 +31,15 @@ void BoundPlan::bind(const int64_t* const other) {
   const int64_t* words = other;
   const NarabiNest& header = take<NarabiNest>(words).front();
   take<NarabiPartition>(words, header.partitions);
+  const size_t firstArray = words - other;
+  bool hasSameArrays = std::ssize(arrays) == header.arrays && registryVersion == currentRegistryVersion();
   arrays.resize(header.arrays);
-  firstElements.clear();
   for (Array& array : arrays) {
-    array.word = words - other;
-    firstElements.push_back(pointerTo(ArrayWords(words).header->address));
+    hasSameArrays &= std::exchange(array.word, words - other) == static_cast<size_t>(words - other);
+    const ArrayWords passed(words);
   }
+  hasSameArrays = hasSameArrays && words - other <= std::ssize(request) &&
+                  std::equal(other + firstArray, words, request.data() + firstArray);
   for (int64_t access = 0; access < header.accesses; ++access) {
     const int64_t* array = other + arrays[take<NarabiAccess>(words).front().array].word;
     take<NarabiSubscript>(words, take<NarabiArray>(array).front().rank);
@@ -42,31 +47,36 @@ void BoundPlan::bind(const int64_t* const other) {
   request.assign(other, words);
 
   // To claim one array may end the entry of another.
-  do {
+  while (!std::exchange(hasSameArrays, true) || registryVersion != currentRegistryVersion()) {
     registryVersion = currentRegistryVersion();
-    for (Array& array : arrays)
+    for (Array& array : arrays) {
       array.entry = claim(wordsOf(array));
-  } while (registryVersion != currentRegistryVersion());
-  for (size_t index = 0; index < arrays.size(); ++index) {
-    Array& array = arrays[index];
+      const auto assigned = assignedMapping(request[array.word]);
+      array.assigned = assigned ? assigned->identity : 0;
+    }
+  }
+  firstElements.clear();
+  for (Array& array : arrays) {
     array.state = array.entry ? array.entry->state.identity() : 0;
-    if (array.entry)
-      firstElements[index] = pointerTo(array.entry->address);
+    firstElements.push_back(pointerTo(array.entry ? array.entry->address : request[array.word]));
   }
 }
 
+Known BoundPlan::placeOf(size_t index) const {
+  const SpreadArray* entry = arrays[index].entry;
+  Known place{.offset = entry ? (request[arrays[index].word] - entry->address) /
+                                    entry->owners().geometry.elementBytes
+                              : 0};
+  for (size_t earlier = 0; entry && earlier < index; ++earlier)
+    if (arrays[earlier].entry == entry)
+      place.sameAs = static_cast<int64_t>(earlier);
+  return place;
+}
+
 std::vector<Known> BoundPlan::known() const {
-  std::vector<Known> all(arrays.size());
-  for (int64_t index = 0; index < std::ssize(arrays); ++index) {
-    const SpreadArray* entry = arrays[index].entry;
-    if (!entry)
-      continue;
-    all[index] = {entry->state,
-                  (request[arrays[index].word] - entry->address) / entry->owners().geometry.elementBytes};
-    for (int64_t earlier = 0; earlier < index; ++earlier)
-      if (arrays[earlier].entry == entry)
-        all[index].sameAs = earlier;
-  }
+  std::vector<Known> all;
+  for (const Array& array : arrays)
+    all.emplace_back(placeOf(all.size())).state = array.entry ? array.entry->state : Spread{};
   return all;
 }
 
@@ -101,36 +111,34 @@ BoundPlan& PlanCache::find(const int64_t* request, const std::shared_ptr<const V
   BoundPlan& bound = site.recent[site.bindings++ % site.recent.size()];
   bound.bind(request);
   bound.variant = variant;
-  bound.sharedPlan = planFor(bound, site.plans);
+  bound.sharedPlan = planFor(bound, site);
   return bound;
 }
 
-std::shared_ptr<const Plan> PlanCache::planFor(BoundPlan& bound, std::vector<Kept>& plans) {
+std::shared_ptr<const Plan> PlanCache::planFor(BoundPlan& bound, Site& site) {
   key = bound.request;
-  for (const BoundPlan::Array& array : bound.arrays)
-    key[array.word] = 0;
-  const std::vector<Known> known = bound.known();
-  for (const Known& array : known)
-    key.insert(key.end(), {array.offset, array.sameAs});
+  for (size_t index = 0; index < bound.arrays.size(); ++index) {
+    const Known place = bound.placeOf(index);
+    key[bound.arrays[index].word] = place.offset;
+    key.push_back(place.sameAs);
+  }
   bound.requestDigest = digestOf(key);
-  for (const BoundPlan::Array& array : bound.arrays) {
-    const auto assigned = assignedMapping(bound.request[array.word]);
-    key.insert(key.end(), {array.state, assigned ? assigned->identity : 0});
-  }
-  key.push_back(bound.variant ? bound.variant->identity : 0);
+  key.assign(1, bound.variant ? bound.variant->identity : 0);
+  for (const BoundPlan::Array& array : bound.arrays)
+    key.insert(key.end(), {array.state, array.assigned});
+  const uint64_t digest = digestOf(key, bound.requestDigest);
+  if (const auto kept = site.plans.find(digest); kept != site.plans.end())
+    return kept->second;
 
-  auto kept = std::ranges::find(plans, key, &Kept::key);
-  if (kept == plans.end()) {
-    // Enough for each level of a multigrid cycle, in a few states.
-    constexpr size_t MostForSite = 32;
-    kept = plans.size() < MostForSite ? plans.emplace(plans.end())
-                                      : std::ranges::min_element(plans, {}, &Kept::lastUse);
-    kept->key = key;
-    kept->plan =
-        std::make_shared<const Plan>(planNest(Nest(bound.request.data(), known, bound.variant.get())));
+  // Enough for each plane of a wavefront, and at least for each level of a multigrid cycle in a few states.
+  constexpr size_t MostBytes = 2 << 20, LeastPlans = 32;
+  if (site.bytes > MostBytes && site.plans.size() >= LeastPlans) {
+    site.plans.clear();
+    site.bytes = 0;
   }
-  kept->lastUse = ++lookups;
-  return kept->plan;
+  const auto plan = std::make_shared<const Plan>(planNest(bound.decoded()));
+  site.bytes += plan->bytes();
+  return site.plans[digest] = plan;
 }
 
 } // namespace narabi::cluster

@@ -32,12 +32,14 @@ private:
   struct Array {
     size_t word; ///< Where it starts in the request.
     SpreadArray* entry;
-    int64_t state;
+    int64_t state, assigned; ///< The identities of its Spread, and of what narabi_remap has given it.
   };
 
   bool fits(const int64_t* other) const;
   /// Finds the request's arrays in the registry. That communicates if one is spread under another shape.
   void bind(const int64_t* other);
+  /// Without its state.
+  Known placeOf(size_t index) const;
   std::vector<Known> known() const;
   ArrayWords wordsOf(const Array& array) const;
 
@@ -57,22 +59,18 @@ public:
   BoundPlan& find(const int64_t* request, const std::shared_ptr<const Variant>& variant = nullptr);
 
 private:
-  struct Kept {
-    std::vector<int64_t> key; ///< A request, with what is known of each array in place of its address.
-    std::shared_ptr<const Plan> plan;
-    int64_t lastUse;
-  };
   struct Site {
     std::array<BoundPlan, 4> recent; ///< These spare the search of the registry.
     size_t bindings = 0;
-    std::vector<Kept> plans;
+    /// By a digest of the request, with what is known of each array in place of its address.
+    std::unordered_map<uint64_t, std::shared_ptr<const Plan>> plans;
+    size_t bytes = 0;
   };
 
-  std::shared_ptr<const Plan> planFor(BoundPlan& bound, std::vector<Kept>& plans);
+  std::shared_ptr<const Plan> planFor(BoundPlan& bound, Site& site);
 
   std::unordered_map<int64_t, Site> sites;
   std::vector<int64_t> key;
-  int64_t lookups = 0;
 };
 
 } // namespace narabi::cluster

@@ -57,7 +57,7 @@ void Span::clipImage(int64_t factor, int64_t offset, int64_t least, int64_t grea
     *this = {};
 }
 
-Span Span::meet(const Span& other) const {
+Span Span::meetWithGaps(const Span& other) const {
   if (!several && !other.several)
     return meetProgressions(*this, other);
   SpanBuilder result;

@@ -1,6 +1,7 @@
 // Sets of subscripts or of loop indices, along one dimension.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -51,7 +52,11 @@ struct Span {
   /// Keeps the members x for which `factor * x + offset` runs from `least` to `greatest`.
   void clipImage(int64_t factor, int64_t offset, int64_t least, int64_t greatest);
 
-  Span meet(const Span& other) const;
+  Span meet(const Span& other) const {
+    if (step != 1 || other.step != 1 || several || other.several)
+      return meetWithGaps(other);
+    return {std::max(first, other.first), std::min(last, other.last)};
+  }
   Span without(const Span& other) const;
   bool contains(const Span& other) const { return other.meet(*this).count() == other.count(); }
 
@@ -65,6 +70,9 @@ struct Span {
 
   /// One of `parts` nearly equal parts. It must have no gaps.
   Span part(int64_t index, int64_t parts) const;
+
+private:
+  Span meetWithGaps(const Span& other) const;
 };
 
 /// Makes a span of as few progressions as one pass can.

@@ -40,6 +40,13 @@ public:
     return product;
   }
 
+  size_t bytes() const {
+    size_t sum = 0;
+    for (const auto& pieces : byLoop)
+      sum += pieces.size() * sizeof(Span);
+    return sum;
+  }
+
   void give(int64_t strip, int64_t* ranges) const {
     for (size_t loop = byLoop.size() - 1; loop > 0; strip /= std::ssize(byLoop[loop--]))
       giveRange(byLoop[loop][strip % std::ssize(byLoop[loop])], ranges + WordsForRange * loop);

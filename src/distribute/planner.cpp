@@ -36,7 +36,7 @@ public:
       : setting{settings, firstSiteOf(text)} {
     for (const Touch& touch : view.touches)
       for (const Need& need : touch.needs)
-        if (need.kind < Need::Kind::Remap)
+        if (need.kind < Need::Kind::Spread && (need.kind == Need::Kind::Element || need.element.empty()))
           mentions.insert(need.offset);
   }
 

@@ -3,6 +3,7 @@
 #include "cluster/narabi_cluster.h"
 #include "ir/build.h"
 #include "ir/calls.h"
+#include "ir/polynomial.h"
 #include "ir/print.h"
 #include "ir/traverse.h"
 
@@ -24,6 +25,33 @@ NarabiNumbers numbersOf(Type type) {
          : type.kind == 4   ? NarabiReals4
                             : NarabiReals8;
 }
+
+struct Access {
+  Var array;
+  NarabiMode mode;
+  int stage;
+  std::vector<Span> spans;
+
+  bool operator==(const Access&) const = default;
+
+  /// Grows by the other, if the two together are one box.
+  bool absorb(const Access& other) {
+    if (array != other.array || mode != other.mode || stage != other.stage)
+      return false;
+    const auto [own, theirs] = std::ranges::mismatch(spans, other.spans);
+    if (own == spans.end())
+      return true;
+    const auto gap = [](Expr from, Expr to) { return (Polynomial(to) - Polynomial(from)).constant(); };
+    const auto before = gap(theirs->greatest, own->least);
+    const auto after = gap(own->greatest, theirs->least);
+    if (own->level >= 0 || theirs->level >= 0 || !std::equal(own + 1, spans.end(), theirs + 1) ||
+        before.value_or(2) > 1 || after.value_or(2) > 1 || !gap(own->least, theirs->least))
+      return false;
+    own->least = *gap(own->least, theirs->least) < 0 ? theirs->least : own->least;
+    own->greatest = *gap(own->greatest, theirs->greatest) > 0 ? theirs->greatest : own->greatest;
+    return true;
+  }
+};
 
 class Request {
 public:
@@ -79,8 +107,16 @@ public:
     }
     for (Var array : arrays)
       describe(array, words);
-    for (const Words& access : accesses)
-      words.insert(words.end(), access.begin(), access.end());
+    for (const auto& [array, mode, stage, spans] : accesses) {
+      static_assert(static_cast<int>(Fold::Kind::Xor) + NarabiAdd == NarabiXor);
+      const int operation =
+          mode == NarabiCombine ? static_cast<int>(partition->folded.at(array)) + NarabiAdd : 0;
+      words.insert(words.end(), {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode),
+                                 integer(operation), integer(numbersOf(array->type)), integer(stage)});
+      for (const Span& span : spans)
+        words.insert(words.end(),
+                     {placeOf(span.level), integer(span.coefficient), span.least, span.greatest});
+    }
     return wordList(words);
   }
 
@@ -90,25 +126,27 @@ private:
   }
 
   void add(Var array, NarabiMode mode, int stage, const std::vector<Span>& spans) {
-    static_assert(static_cast<int>(Fold::Kind::Xor) + NarabiAdd == NarabiXor);
     if (std::ranges::count(arrays, array) == 0)
       arrays.push_back(array);
-    const int operation =
-        mode == NarabiCombine ? static_cast<int>(partition->folded.at(array)) + NarabiAdd : 0;
-    Words access = {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode),
-                    integer(operation), integer(numbersOf(array->type)), integer(stage)};
-    for (const Span& span : spans)
-      access.insert(access.end(),
-                    {placeOf(span.level), integer(span.coefficient), span.least, span.greatest});
-    if (std::ranges::count(accesses, access) == 0)
-      accesses.push_back(access);
+    Access access{array, mode, stage, spans};
+    if (std::ranges::count(accesses, access) != 0)
+      return;
+    // Each plan costs time for each access. The first may be the home, and stays as it is.
+    for (std::size_t other = 1; other < accesses.size() && stage == 0;)
+      if (access.absorb(accesses[other])) {
+        accesses.erase(accesses.begin() + static_cast<std::ptrdiff_t>(other));
+        other = 1;
+      } else {
+        ++other;
+      }
+    accesses.push_back(access);
   }
 
   const Nest& nest;
   const Partition* partition;
   std::vector<int> levels;
   std::vector<Var> arrays;
-  std::vector<Words> accesses;
+  std::vector<Access> accesses;
 };
 
 NarabiMode modeOf(const Nest& nest, const Partition& partition, const Reference& reference) {

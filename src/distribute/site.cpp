@@ -45,7 +45,7 @@ VarSet watchedIn(const Block& block) {
 
 Site::Site(const Stmt& site, const VarSet& locallyLive, Setting& setting, Decision decision)
     : decision(std::move(decision)), site(site), setting(setting) {
-  const Block flat = optimize::flatten(withInvariantsFirst(site));
+  const Block flat = optimize::flatten(withInvariantsFirst(site, conditions));
   written = writtenBy(flat);
   namesMore = site->as<Group>() && site->as<Group>()->subject == joinedSubject;
   // The walk cannot see where any other statement than an IF uses a part's result.

@@ -5,7 +5,8 @@ It runs under Open MPI on 1, 2, 3, 4 and 7 ranks, with and without the shared wi
 --quick runs only the last.
 --library compares with narabi at -O0, which only calls HPF_LIBRARY, since gfortran lacks the module.
 With --fp=reproducible all runs must print the same, as must a build without --mpi, at each width of vector.
---messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES", and --inspections how often it inspects.
+--messages is what the runtime must count on 4 ranks, as "MESSAGES,COLLECTIVES".
+--inspections is how often it inspects.
 """
 
 import argparse
