@@ -1,20 +1,25 @@
 // The entry points for procedures that each rank calls with its own part of an array.
+#include "local_parts.h"
+
+#include "layout.h"
 #include "mappings.h"
 #include "registry.h"
-#include "section.h"
 #include "world.h"
 
 using namespace narabi::cluster;
 
 namespace {
 
-/// In the subscripts of `array`, counted from 0.
-Box ownPartOf(const ArrayWords& array) {
-  const SpreadArray* entry = array.bytes() != 0 ? findSpread(array.header->address) : nullptr;
+Sharing sharingOf(const ArrayWords& array) {
+  const Section whole(array.geometry().bounds);
+  if (array.bytes() == 0 || localDepth() > 0)
+    return {whole, nullptr};
+  const SpreadArray* entry = findSpread(array.header->address);
   if (!entry)
-    return array.geometry().bounds;
-  return Section::find(array, entry->owners().geometry, array.header->address - entry->address)
-      ->inSection(entry->owners().parts[rank()]);
+    return {whole, size() == 1 ? mappingOf(array, nullptr) : nullptr};
+  return {
+      Section::find(array, entry->owners().geometry, array.header->address - entry->address).value_or(whole),
+      entry->state.owners};
 }
 
 void moveToOwners(const ArrayWords& array, SpreadArray& entry) {
@@ -30,11 +35,15 @@ void moveToOwners(const ArrayWords& array, SpreadArray& entry) {
 } // namespace
 
 void narabi_take_own_part(const int64_t* array, int64_t* ranges) {
-  narabi_spread(array);
+  if (size() > 1)
+    narabi_spread(array);
   const ArrayWords words(array);
   if (SpreadArray* entry = claim(words))
     moveToOwners(words, *entry);
-  const Box part = ownPartOf(words);
+  const Sharing sharing = sharingOf(words);
+  if (localDepth() == 0)
+    addLocalArgument(words, sharing);
+  const Box part = sharing.partOn(rank());
   for (size_t d = 0; d < part.rank(); ++d) {
     const Span own = part[d].empty() ? Span{} : part[d];
     const int64_t lower = words.dimensions[d].lower;
@@ -45,11 +54,27 @@ void narabi_take_own_part(const int64_t* array, int64_t* ranges) {
 
 void narabi_copy_own_part(const int64_t* array, const int64_t* copy, const int64_t* isBack) {
   const ArrayWords words(array);
-  const Box part = ownPartOf(words);
+  if (localDepth() == 0 && *isBack == 0)
+    setCopyOfLocalArgument(words, *copy);
+  const Box part = sharingOf(words).partOn(rank());
   if (part.empty())
     return;
   const Patch patch = words.geometry().patchOf(0, part);
   char* const address = pointerTo(words.header->address);
   *isBack ? unpack(patch, &address, 0, patch.bytes, pointerTo(*copy))
           : pack(patch, &address, 0, patch.bytes, pointerTo(*copy));
+}
+
+void narabi_begin_local() {
+  if (localDepth() == 0)
+    beforeLocalCode();
+  beginLocal();
+}
+
+void narabi_end_local() {
+  endLocal();
+  if (localDepth() > 0)
+    return;
+  forgetLocalArguments();
+  afterLocalCode();
 }

@@ -2,6 +2,7 @@
 
 #include "mappings.h"
 #include "registry.h"
+#include "remarks.h"
 #include "world.h"
 
 using namespace narabi::cluster;
@@ -36,17 +37,13 @@ void narabi_make_whole(const int64_t* array) {
 }
 
 void narabi_spread(const int64_t* array) {
-  const ArrayWords words(array);
+  const int64_t* cursor = array;
+  const ArrayWords words(cursor);
+  // A lone rank spreads nothing, but inquiries ask for the mapping.
+  if (jobSize() == 1 && !assignedMapping(words.header->address))
+    narabi_remap(array);
   if (size() > 1 && !words.axes.empty() && words.bytes() != 0 && !claim(words) && words.isContiguous())
     addSpread(words, {mappingOf(words, nullptr)}, Box(words.rank()));
-}
-
-void narabi_begin_local() {
-  beginLocal();
-}
-
-void narabi_end_local() {
-  endLocal();
 }
 
 int64_t narabi_address(const void* place) {

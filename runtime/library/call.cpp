@@ -29,7 +29,7 @@ Words shapeOf(const Array& array) {
 
 void fail(const char* routine, const char* format, ...) {
   Words name{};
-  for (int i = 0, words = 1; routine[i] != 0 && (routine[i] != '_' || ++words <= 2); ++i)
+  for (int i = 0; routine[i] != 0 && std::strcmp(&routine[i], "_along") != 0; ++i)
     name[i] = static_cast<char>(std::toupper(routine[i]));
   Words message;
   va_list values;

@@ -64,5 +64,6 @@
 #define NARABI_SPECIFIC(routine, tag) "narabi_" #routine "_" #tag "_"
 /// What gfortran puts before the name of a procedure of the module.
 #define NARABI_MODULE_PREFIX "__hpf_library_MOD_"
+#define NARABI_LOCAL_MODULE_PREFIX "__hpf_local_library_MOD_"
 
 // NOLINTEND(bugprone-macro-parentheses)

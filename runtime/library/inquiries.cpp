@@ -1,7 +1,7 @@
-// HPF_ALIGNMENT, HPF_TEMPLATE and HPF_DISTRIBUTION.
-#include "library/call.h"
+// HPF_ALIGNMENT, HPF_TEMPLATE and HPF_DISTRIBUTION, and their GLOBAL_ forms.
+#include "library/answer.h"
 #include "library/catalogue.h"
-#include "library/layout.h"
+#include "library/dummy.h"
 
 #include <algorithm>
 
@@ -10,10 +10,7 @@ namespace {
 
 /// Only the distributed axes of a template are known at run time. Each other dimension of the array gets a
 /// collapsed axis of its own, before the first distributed axis that holds a later dimension.
-Layout layoutOf(const Array& array) {
-  Layout layout;
-  if (addDistributedAxes)
-    addDistributedAxes(array, layout);
+Layout withCollapsedAxes(const Array& array, Layout layout) {
   for (int d = 0; d < array.rank; ++d) {
     TemplateAxis* const begin = layout.axes.data();
     TemplateAxis* const end = begin + layout.rank;
@@ -28,47 +25,28 @@ Layout layoutOf(const Array& array) {
   return layout;
 }
 
-/// An optional argument that receives an answer.
-class Answer {
-public:
-  Answer(const char* routine, const char* name, const Descriptor* argument)
-      : routine(routine), name(name), array(argument ? Array(*argument) : Array()) {}
-
-  void set(int place, int64_t value) const {
-    if (char* element = at(place))
-      array.setInteger(element, value);
-  }
-
-  void setText(int place, const char* text) const {
-    if (char* element = at(place)) {
-      std::fill_n(element, array.bytes, ' ');
-      std::copy_n(text, std::min(array.bytes, std::strlen(text)), element);
-    }
-  }
-
-private:
-  char* at(int place) const {
-    if (array.address && place >= array.size())
-      fail(routine, "%s has %td elements, but needs at least %d", name, array.size(), place + 1);
-    return array.address ? array.address + place * array.strides[0] : nullptr;
-  }
-
+struct Subject {
   const char* routine;
-  const char* name;
   Array array;
+  Layout layout;
 };
 
-} // namespace
+Subject itself(const char* routine, Argument argument) {
+  const Array array(*argument);
+  Layout layout;
+  if (addDistributedAxes)
+    addDistributedAxes(array, layout);
+  return {routine, array, withCollapsedAxes(array, layout)};
+}
 
-using Argument = const Descriptor*;
+Subject actualOf(const char* routine, Argument argument) {
+  const Dummy dummy(routine, *argument);
+  return {routine, dummy.globalShape(), withCollapsedAxes(dummy.globalShape(), dummy.distributedAxes())};
+}
 
-void alignment(Argument alignee, Argument lb, Argument ub, Argument stride, Argument axisMap,
-               Argument identityMap, Argument copies) asm(NARABI_MODULE_PREFIX "narabi_hpf_alignment");
-void alignment(Argument alignee, Argument lb, Argument ub, Argument stride, Argument axisMap,
+void alignment(const Subject& subject, Argument lb, Argument ub, Argument stride, Argument axisMap,
                Argument identityMap, Argument copies) {
-  const char* routine = "hpf_alignment";
-  const Array array(*alignee);
-  const Layout layout = layoutOf(array);
+  const auto& [routine, array, layout] = subject;
   bool isIdentity = layout.rank == array.rank;
   for (int a = 0; a < layout.rank; ++a) {
     const TemplateAxis& axis = layout.axes[a];
@@ -86,12 +64,9 @@ void alignment(Argument alignee, Argument lb, Argument ub, Argument stride, Argu
   Answer(routine, "NCOPIES", copies).set(0, 1); // Each element has one owner.
 }
 
-void templateOf(Argument alignee, Argument rank, Argument lb, Argument ub, Argument axisType,
-                Argument axisInfo, Argument numberAligned) asm(NARABI_MODULE_PREFIX "narabi_hpf_template");
-void templateOf(Argument alignee, Argument rank, Argument lb, Argument ub, Argument axisType,
+void templateOf(const Subject& subject, Argument rank, Argument lb, Argument ub, Argument axisType,
                 Argument axisInfo, Argument numberAligned) {
-  const char* routine = "hpf_template";
-  const Layout layout = layoutOf(Array(*alignee));
+  const auto& [routine, array, layout] = subject;
   for (int a = 0; a < layout.rank; ++a) {
     const TemplateAxis& axis = layout.axes[a];
     const bool isNormal = axis.dimension >= 0;
@@ -104,12 +79,9 @@ void templateOf(Argument alignee, Argument rank, Argument lb, Argument ub, Argum
   Answer(routine, "NUMBER_ALIGNED", numberAligned).set(0, 1); // Arrays keep their templates to themselves.
 }
 
-void distribution(Argument distributee, Argument axisType, Argument axisInfo, Argument gridRank,
-                  Argument gridShape) asm(NARABI_MODULE_PREFIX "narabi_hpf_distribution");
-void distribution(Argument distributee, Argument axisType, Argument axisInfo, Argument gridRank,
+void distribution(const Subject& subject, Argument axisType, Argument axisInfo, Argument gridRank,
                   Argument gridShape) {
-  const char* routine = "hpf_distribution";
-  const Layout layout = layoutOf(Array(*distributee));
+  const auto& [routine, array, layout] = subject;
   int distributed = 0;
   for (int a = 0; a < layout.rank; ++a) {
     const TemplateAxis& axis = layout.axes[a];
@@ -120,5 +92,27 @@ void distribution(Argument distributee, Argument axisType, Argument axisInfo, Ar
   }
   Answer(routine, "PROCESSORS_RANK", gridRank).set(0, distributed);
 }
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists.
+#define NARABI_ENTRY(prefix, routine, subjectOf, inquiry, parameters, ...)                                   \
+  void routine parameters asm(prefix "narabi_" #routine);                                                    \
+  void routine parameters {                                                                                  \
+    inquiry(subjectOf(#routine, array), __VA_ARGS__);                                                        \
+  }
+#define NARABI_INQUIRY(name, ...)                                                                            \
+  NARABI_ENTRY(NARABI_MODULE_PREFIX, hpf_##name, itself, __VA_ARGS__)                                        \
+  NARABI_ENTRY(NARABI_LOCAL_MODULE_PREFIX, global_##name, actualOf, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
+
+NARABI_INQUIRY(alignment, alignment,
+               (Argument array, Argument a, Argument b, Argument c, Argument d, Argument e, Argument f), a, b,
+               c, d, e, f)
+NARABI_INQUIRY(template, templateOf,
+               (Argument array, Argument a, Argument b, Argument c, Argument d, Argument e, Argument f), a, b,
+               c, d, e, f)
+NARABI_INQUIRY(distribution, distribution, (Argument array, Argument a, Argument b, Argument c, Argument d),
+               a, b, c, d)
 
 } // namespace narabi::library

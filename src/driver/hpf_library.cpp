@@ -114,24 +114,42 @@ std::string interfaceOf(const Function& function, int rank) {
 }
 
 /// The runtime takes each answer by descriptor, so a scalar one has an assumed rank.
-std::string inquiryInterface(const std::string& routine, const std::string& subject,
-                             const Arguments& answers) {
-  Interface interface;
-  interface.input(subject);
+std::string inquiryInterface(const std::string& routine, Interface interface, const Arguments& answers) {
   for (const llvm::StringRef name : answers) {
     const bool isScalar =
-        matches(name, {"identity_map", "ncopies", "number_aligned"}) || name.ends_with("_rank");
+        matches(name, {"identity_map", "ncopies", "number_aligned", "local"}) || name.ends_with("_rank");
     interface.add(name.str(),
-                  name == "axis_type"      ? "character(*)"
-                  : name == "identity_map" ? "logical"
-                                           : "integer",
+                  name == "axis_type"                        ? "character(*)"
+                  : matches(name, {"identity_map", "local"}) ? "logical"
+                                                             : "integer",
                   isScalar ? "(..)" : "(:)", ",intent(inout),optional");
   }
   return interface.subroutine("narabi_" + routine);
 }
 
-std::string moduleSource(const std::vector<Statement>& statements, bool isWhole) {
-  std::map<std::string, std::string> generics;
+Interface about(const std::string& subject) {
+  Interface interface;
+  interface.input(subject);
+  return interface;
+}
+
+/// The interfaces of each generic name.
+using Generics = std::map<std::string, std::string>;
+
+void addInquiries(Generics& generics, const std::string& prefix, const std::string& alignee,
+                  const std::string& distributee) {
+  const auto add = [&](const std::string& routine, const std::string& subject, const Arguments& answers) {
+    generics[routine] = inquiryInterface(routine, about(subject), answers);
+  };
+  add(prefix + "_alignment", alignee, {"lb", "ub", "stride", "axis_map", "identity_map", "ncopies"});
+  add(prefix + "_template", alignee,
+      {"template_rank", "lb", "ub", "axis_type", "axis_info", "number_aligned"});
+  add(prefix + "_distribution", distributee,
+      {"axis_type", "axis_info", "processors_rank", "processors_shape"});
+}
+
+Generics globalRoutines() {
+  Generics generics;
   for (const Function& function : functions)
     for (int rank = 1; rank <= highestRank; ++rank)
       generics[function.generic()] += interfaceOf(function, rank);
@@ -141,17 +159,58 @@ std::string moduleSource(const std::vector<Statement>& statements, bool isWhole)
     generics["ilen"] +=
         interface.function("elemental", function.specific.str() + "0", typeOf(function.tag), "");
   }
-  const auto addInquiry = [&](const std::string& routine, const std::string& subject,
-                              const Arguments& answers) {
-    generics[routine] = inquiryInterface(routine, subject, answers);
-  };
-  addInquiry("hpf_alignment", "alignee", {"lb", "ub", "stride", "axis_map", "identity_map", "ncopies"});
-  addInquiry("hpf_template", "alignee",
-             {"template_rank", "lb", "ub", "axis_type", "axis_info", "number_aligned"});
-  addInquiry("hpf_distribution", "distributee",
-             {"axis_type", "axis_info", "processors_rank", "processors_shape"});
+  addInquiries(generics, "hpf", "alignee", "distributee");
+  return generics;
+}
 
-  std::string source = "module hpf_library\nprivate\n";
+/// A function whose result is a vector has a specific for each kind of default integer.
+Generics localRoutines(int integerKind) {
+  Generics generics;
+  const auto addScalar = [&](const std::string& routine, const Interface& interface) {
+    generics[routine] += interface.function("pure", "narabi_" + routine, "integer", "");
+  };
+  const auto addVector = [&](const std::string& routine, const Interface& interface) {
+    generics[routine] += interface.function("pure", formatv("narabi_{0}_{1}", routine, integerKind),
+                                            "integer,allocatable", "(:)");
+  };
+  const auto with = [](Interface interface, const char* name, const char* attributes,
+                       const char* shape = "(..)", const char* type = "integer") {
+    interface.add(name, type, shape, attributes);
+    return interface;
+  };
+  constexpr const char *in = ",intent(in)", *optional = ",intent(in),optional", *out = ",intent(out)";
+  const Interface array = about("array");
+  const Interface along = with(array, "dim", in);
+
+  addScalar("my_processor", {});
+  addScalar("global_size", with(array, "dim", optional));
+  addVector("global_shape", about("source"));
+  for (const char* routine : {"global_lbound", "global_ubound"}) {
+    addScalar(routine, along);
+    addVector(routine, array);
+  }
+  addScalar("local_blkcnt", with(along, "proc", optional));
+  // No caller has a DIM of this type. It keeps PROC from second place, where the two would be ambiguous.
+  addVector("local_blkcnt", with(with(array, "dim", optional, "", "type(narabi_absent)"), "proc", optional));
+  for (const char* routine : {"local_lindex", "local_uindex"})
+    addVector(routine, with(along, "proc", optional));
+
+  const auto addSubroutine = [&](const std::string& routine, const Interface& interface) {
+    generics[routine] = interface.subroutine("narabi_" + routine);
+  };
+  addSubroutine("abstract_to_physical", with(with(array, "index", in, "(:)"), "proc", out));
+  addSubroutine("physical_to_abstract", with(with(array, "proc", in), "index", out, "(:)"));
+  addSubroutine("local_to_global", with(with(array, "l_index", in, "(:)"), "g_index", out, "(:)"));
+  generics["global_to_local"] = inquiryInterface("global_to_local", with(array, "g_index", in, "(:)"),
+                                                 {"l_index", "local", "ncopies", "procs"});
+  addInquiries(generics, "global", "array", "array");
+  return generics;
+}
+
+std::string moduleSource(const std::string& module, const std::vector<Statement>& statements, bool isWhole,
+                         int integerKind) {
+  const bool isLocal = module == "hpf_local_library";
+  std::string source = "module " + module + "\nprivate\n" + (isLocal ? "type narabi_absent\nend type\n" : "");
   const auto isNamed = [&](llvm::StringRef name, llvm::StringRef start) {
     return llvm::any_of(statements, [&](const Statement& statement) {
       return llvm::StringRef(statement.letters).starts_with(start) &&
@@ -160,9 +219,9 @@ std::string moduleSource(const std::vector<Statement>& statements, bool isWhole)
   };
   // Fortran has since adopted these, so only a USE that lists one needs it.
   for (const char* name : {"leadz", "popcnt", "poppar", "iall", "iany", "iparity", "parity"})
-    if (isNamed(name, "use"))
+    if (!isLocal && isNamed(name, "use"))
       source += formatv("intrinsic::{0}\npublic::{0}\n", name);
-  for (const auto& [name, interfaces] : generics)
+  for (const auto& [name, interfaces] : isLocal ? localRoutines(integerKind) : globalRoutines())
     if (isWhole || isNamed(name, ""))
       source += formatv("public::{0}\ninterface {0}\n{1}end interface\n", name, interfaces);
   return source + "end\n";
@@ -170,30 +229,32 @@ std::string moduleSource(const std::vector<Statement>& statements, bool isWhole)
 
 } // namespace
 
-std::string libraryModule(const std::vector<Statement>& statements, bool isWhole, int defaultIntegerKind,
-                          const BackEnd& backEnd, const std::string& folder) {
-  const std::string source = moduleSource(statements, isWhole);
+std::string libraryModule(const std::string& module, const std::vector<Statement>& statements, bool isWhole,
+                          int defaultIntegerKind, const BackEnd& backEnd, const std::string& folder) {
+  const std::string source = moduleSource(module, statements, isWhole, defaultIntegerKind);
   const Cache cache;
   const std::string key =
       digest(flatten(source, defaultIntegerKind, backEnd.compiler(), fileStamp(backEnd.compiler())));
   if (std::optional<std::string> cached = unpack<std::string>(cache.load(key).value_or("")))
     return std::move(*cached);
 
-  writeFile(joinPath(folder, "hpf_library.f90"), source);
-  Arguments words = {backEnd.driver(), "-fsyntax-only", "-ffree-line-length-none", "hpf_library.f90"};
+  writeFile(joinPath(folder, module + ".f90"), source);
+  Arguments words = {backEnd.driver(), "-fsyntax-only", "-ffree-line-length-none", module + ".f90"};
   if (defaultIntegerKind == sizeof(int64_t))
     words.emplace_back("-fdefault-integer-8");
   const Ending ending = runCaptured({.words = words, .folder = folder});
-  std::optional<std::string> bytes = readFile(joinPath(folder, libraryModuleFile));
+  std::optional<std::string> bytes = readFile(joinPath(folder, module + ".mod"));
   if (!ending.succeeded() || !bytes)
-    throw Failure("gfortran cannot compile the module HPF_LIBRARY:\n" + ending.errors);
+    throw Failure("gfortran cannot compile the module " + llvm::StringRef(module).upper() + ":\n" +
+                  ending.errors);
   cache.store(key, pack(*bytes));
   return std::move(*bytes);
 }
 
 Arguments withHpfLibrary(Arguments line, const std::vector<LinkInput>& inputs) {
   const auto callsLibrary = [](const Object& object) {
-    return object.bytes.contains(NARABI_MODULE_PREFIX "narabi_");
+    return object.bytes.contains(NARABI_MODULE_PREFIX "narabi_") ||
+           object.bytes.contains(NARABI_LOCAL_MODULE_PREFIX "narabi_");
   };
   if (llvm::none_of(inputs,
                     [&](const LinkInput& input) { return llvm::any_of(input.file.objects, callsLibrary); }))

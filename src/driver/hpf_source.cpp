@@ -15,40 +15,36 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <map>
+
 namespace narabi::driver {
 namespace {
 
 namespace hpf = fortran::hpf;
 
-/// Where the real compile finds the library's module.
+/// Where the real compile finds the library's modules.
 std::string libraryFolder(const std::string& scratchFolder) {
   return joinPath(scratchFolder, "library");
 }
 
-/// Adds HPF_LIBRARY to the record's modules, and says so, unless the user has a module of that name.
+/// Adds the library modules that it uses to the record's, and says so. The user's own take precedence.
 bool supplyLibrary(const HpfSyntax& syntax, Record& record, const BackEnd& backEnd,
-                   const std::string& scratchFolder, std::vector<hpf::Diagnostic>& diagnostics) {
+                   const std::string& scratchFolder) {
   const fortran::Dialect dialect = dialectOf(record.flags);
-  bool isUsed = false;
-  bool isWhole = false;
-  for (const auto& [offset, module, passesAllOn] : syntax.libraryUses()) {
+  std::map<std::string, bool> isWholeByModule;
+  for (const auto& [module, passesAllOn] : syntax.libraryUses()) {
     const std::string file = module + ".mod";
-    if (llvm::any_of(record.modules, [&](const fortran::ModuleFile& read) { return read.name == file; }) ||
-        scanModules(record.text, dialect).written.contains(file))
-      continue;
-    if (file != libraryModuleFile)
-      diagnostics.push_back({offset, true, llvm::StringRef(module).upper() + " is not available in narabi"});
-    isUsed = true;
-    isWhole = isWhole || passesAllOn;
+    if (llvm::none_of(record.modules, [&](const fortran::ModuleFile& read) { return read.name == file; }) &&
+        !scanModules(record.text, dialect).written.contains(file))
+      isWholeByModule[module] |= passesAllOn;
   }
-  if (!isUsed)
-    return false;
-  const std::string folder = makeFolder(libraryFolder(scratchFolder));
-  record.modules.push_back(
-      {libraryModuleFile.str(),
-       libraryModule(syntax.statements(), isWhole, dialect.defaultIntegerKind, backEnd, folder)});
-  writeFile(joinPath(folder, libraryModuleFile), record.modules.back().bytes);
-  return true;
+  for (const auto& [module, isWhole] : isWholeByModule) {
+    const std::string folder = makeFolder(libraryFolder(scratchFolder));
+    record.modules.push_back({module + ".mod", libraryModule(module, syntax.statements(), isWhole,
+                                                             dialect.defaultIntegerKind, backEnd, folder)});
+    writeFile(joinPath(folder, record.modules.back().name), record.modules.back().bytes);
+  }
+  return !isWholeByModule.empty();
 }
 
 /// Only gfortran knows all the places where it needs a constant, so it is asked.
@@ -83,8 +79,7 @@ bool supplyIlen(Record& record, const BackEnd& backEnd, const std::string& scrat
   trial.text = withIlenImported(record.text, dialect);
   if (trial.text == record.text)
     return false;
-  std::vector<hpf::Diagnostic> saidAlready;
-  supplyLibrary(HpfSyntax(trial.text, dialect), trial, backEnd, scratchFolder, saidAlready);
+  supplyLibrary(HpfSyntax(trial.text, dialect), trial, backEnd, scratchFolder);
   if (!Recompiler(backEnd, trial, trial.isStrict(), joinPath(scratchFolder, "ilen")).accepts(trial.text))
     return false;
   record = std::move(trial);
@@ -113,7 +108,7 @@ Arguments commandFor(const std::string& source, Arguments arguments, const BackE
 
 /// gfortran writes dependencies only when it preprocesses, which the real compile must not do a second time.
 void writeDependencies(const Capture& capture, const Arguments& arguments, const std::string& lowered,
-                       const std::string& ourModule, const BackEnd& backEnd) {
+                       const std::string& ourFolder, const BackEnd& backEnd) {
   Arguments files;
   for (const llvm::StringRef option : {"-MD", "-MMD", "-MF"})
     llvm::append_range(files, valuesOf(arguments, option));
@@ -137,8 +132,11 @@ void writeDependencies(const Capture& capture, const Arguments& arguments, const
       *rules += quotedForMake(file) + ":\n";
   }
   respell(*rules, quotedForMake(lowered), sources);
-  respell(*rules, quotedForMake(ourModule) + ":", "");
-  respell(*rules, quotedForMake(ourModule), "");
+  for (const fortran::ModuleFile& module : capture.record.modules) {
+    const std::string ours = quotedForMake(joinPath(ourFolder, module.name));
+    respell(*rules, ours + ":", "");
+    respell(*rules, ours, "");
+  }
   writeFile(files.back(), *rules);
 }
 
@@ -155,8 +153,7 @@ HpfReview reviewHpf(Record& record, const BackEnd& backEnd, const std::string& s
   };
   const bool hasSyntax = mayHaveHpfSyntax(record.text);
   if (hasSyntax)
-    review.isLowered =
-        supplyLibrary(HpfSyntax(record.text, dialect), record, backEnd, scratchFolder, diagnostics);
+    review.isLowered = supplyLibrary(HpfSyntax(record.text, dialect), record, backEnd, scratchFolder);
   report();
 
   const Record asWritten = record;
@@ -184,16 +181,16 @@ Ending compileLowered(const Capture& capture, Arguments arguments, const BackEnd
   // With -fpreprocessed, gfortran expects two markers at the start.
   writeFile(lowered, lineMarker(1, record.sourceName) + withNestedMarkers(record.text));
 
-  const std::string ourModule = joinPath(libraryFolder(scratchFolder), libraryModuleFile);
-  if (llvm::sys::fs::exists(ourModule))
-    arguments.push_back("-I" + libraryFolder(scratchFolder));
+  const std::string ourFolder = libraryFolder(scratchFolder);
+  if (llvm::sys::fs::exists(ourFolder))
+    arguments.push_back("-I" + ourFolder);
 
   Arguments words = commandFor(lowered, withoutPreprocessing(arguments), backEnd);
   llvm::append_range(words, Arguments{"-fpreprocessed", sourceFormFlag(record.flags, record.sourceName)});
   llvm::append_range(words, allMatching(record.flags, {"-fallow-*", "-fno-allow-*"})); // Repairs add these.
   const Ending ending = run({.words = words});
   if (ending.succeeded())
-    writeDependencies(capture, arguments, lowered, ourModule, backEnd);
+    writeDependencies(capture, arguments, lowered, ourFolder, backEnd);
   return ending;
 }
 

@@ -163,8 +163,7 @@ void HpfSyntax::findLibraryUse(size_t index) {
     if (before.size() == statement.letters.size() || !(after.empty() || after.starts_with(",")) ||
         !matches(before, {"use", "use::", "use,intrinsic::", "use,non_intrinsic::"}))
       continue;
-    uses.push_back({statement.offsets[before.size()], module.str(),
-                    !after.starts_with(",only:") && isInPublicModule(all, index)});
+    uses.push_back({module.str(), !after.starts_with(",only:") && isInPublicModule(all, index)});
     // To gfortran it is an ordinary module.
     if (before == "use,intrinsic::")
       blank(statement, before.find(','), before.find(':'));

@@ -23,7 +23,6 @@ public:
 
   /// A USE of HPF_LIBRARY or HPF_LOCAL_LIBRARY.
   struct LibraryUse {
-    size_t offset;
     std::string module;
     bool passesAllOn; ///< The users of the module that holds it may see any routine.
   };

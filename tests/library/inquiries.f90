@@ -2,6 +2,7 @@
 ! RUN: env NARABI_MPICC=mpicc.mpich %narabi --mpi %s -o %t
 ! RUN: env NARABI_MESSAGES=1 mpirun.mpich -n 4 %t 2>%t.counts | FileCheck %s
 ! RUN: grep ' 0 messages' %t.counts
+! RUN: mpirun.mpich -n 1 %t | FileCheck %s --check-prefix=ONE
 program inquiries
   use hpf_library
   implicit none
@@ -20,6 +21,9 @@ program inquiries
   a = 1
 
   ! ALONE: COLLAPSED COLLAPSED 0
+  ! ONE: COLLAPSED BLOCK 1
+  ! ONE: CYCLIC 2
+  ! ONE-NEXT: BLOCK COLLAPSED
   ! CHECK: COLLAPSED BLOCK 1
   ! CHECK-NEXT: 3 4
   call hpf_distribution(a, types, info, n, grid)

@@ -31,7 +31,7 @@ bool takeLastChanceToMeet() {
 /// The leader may still be writing what a follower has passed over.
 unsigned secondsToWait() {
   constexpr size_t slowItemsPerSecond = 100'000;
-  return 2 + (isFollower() ? itemsAheadOfLeader / slowItemsPerSecond : 0);
+  return 2 + (role == Role::Follower ? itemsAheadOfLeader / slowItemsPerSecond : 0);
 }
 
 sigjmp_buf givingUp;
@@ -62,7 +62,17 @@ bool allRanksFail() {
   std::_Exit(0);
 }
 
+/// The others cannot be told, so they get time to reach the local call and write what they have. A failure
+/// waits less, so that its status prevails over another rank's STOP.
+[[noreturn]] void endJobFromLocalCode(int status) {
+  std::fflush(nullptr);
+  sleep(secondsToWait() - (status != 0 ? 1 : 0));
+  cluster::abortJob(status);
+}
+
 void onExit(int status, void*) {
+  if (isLocal())
+    endJobFromLocalCode(status);
   if (!takeLastChanceToMeet())
     return;
   announceExit(status);

@@ -2,7 +2,7 @@
 //
 // A rank that fails does not know whether the others do, so it sends no message that they could mistake for
 // data. It waits a while for all of them to leave MPI, and failing that exits, and the launcher ends the
-// rest.
+// rest. A rank that stops in local code gives its own message, and aborts the job with its own status.
 #pragma once
 
 namespace narabi::outside {

@@ -1,5 +1,6 @@
 // The intrinsic procedures that ask about the outside world, or act on it. Each runs on the leader alone.
 #include "dry_run.h"
+#include "local_io.h"
 #include "results.h"
 
 #include <cstdlib>
@@ -48,7 +49,7 @@ template <class Real> void allocateOnLeader(Real real, char** text, size_t* leng
 
 // NOLINTBEGIN(bugprone-macro-parentheses): many of the parameters are types.
 
-/// `guard` may change the arguments for a dry run. What follows the arguments initialises Results.
+/// `guard` may check the arguments, or change them for a dry run. What follows them initialises Results.
 #define GUARDED(guard, Result, name, parameters, arguments, ...)                                             \
   WRAPPER(Result, name, parameters) {                                                                        \
     guard;                                                                                                   \
@@ -57,6 +58,7 @@ template <class Real> void allocateOnLeader(Real real, char** text, size_t* leng
     return onLeader([&] { return REAL(name) arguments; }, {__VA_ARGS__});                                    \
   }
 #define ON_LEADER(...) GUARDED({}, __VA_ARGS__)
+#define ON_UNIT(...) GUARDED(requireOwnUnit(*unit), __VA_ARGS__)
 
 // clang-format off
 
@@ -136,21 +138,21 @@ OF_TWO_TEXTS(int32_t, access_func, redirect(a, m, FileUse::Query))
 OF_TWO_TEXTS(int32_t, chmod_func, redirect(a, m, FileUse::Change))
 NUMBER_SETS_TEXT(ttynam_sub, int32_t)
 OF_NUMBER(int64_t, ftell, int32_t)
-ON_LEADER(void, fseek_sub, (int32_t* unit, int64_t* offset, int32_t* whence, int32_t* status),
-          (unit, offset, whence, status), {status})
+ON_UNIT(void, fseek_sub, (int32_t* unit, int64_t* offset, int32_t* whence, int32_t* status),
+        (unit, offset, whence, status), {status})
 SETS_TEXT(int32_t, fget)
 OF_TEXT(int32_t, fput)
-ON_LEADER(int32_t, fgetc, (int32_t* unit, char* text, size_t n), (unit, text, n), {{text, n}})
-ON_LEADER(int32_t, fputc, (int32_t* unit, char* text, size_t n), (unit, text, n))
+ON_UNIT(int32_t, fgetc, (int32_t* unit, char* text, size_t n), (unit, text, n), {{text, n}})
+ON_UNIT(int32_t, fputc, (int32_t* unit, char* text, size_t n), (unit, text, n))
 
 #define FOR_EVERY_KIND(kind, Integer) \
   NUMBER_SETS_NUMBER(ftell_i##kind##_sub, int32_t, Integer) \
   SETS_TEXT_AND_STATUS(fget_i##kind##_sub, Integer) \
   TEXT_SETS_STATUS(fput_i##kind##_sub, Integer) \
-  ON_LEADER(void, fgetc_i##kind##_sub, (int32_t* unit, char* text, Integer* status, size_t n), \
-            (unit, text, status, n), {{text, n}, status}) \
-  ON_LEADER(void, fputc_i##kind##_sub, (int32_t* unit, char* text, Integer* status, size_t n), \
-            (unit, text, status, n), {status})
+  ON_UNIT(void, fgetc_i##kind##_sub, (int32_t* unit, char* text, Integer* status, size_t n), \
+          (unit, text, status, n), {{text, n}, status}) \
+  ON_UNIT(void, fputc_i##kind##_sub, (int32_t* unit, char* text, Integer* status, size_t n), \
+          (unit, text, status, n), {status})
 
 FOR_EVERY_KIND(1, int8_t)
 FOR_EVERY_KIND(2, int16_t)

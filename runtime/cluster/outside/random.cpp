@@ -1,5 +1,6 @@
 #include "random.h"
 
+#include "digest.h"
 #include "results.h"
 #include "spread.h"
 
@@ -38,18 +39,54 @@ void generateArray(Descriptor* array, void (*real)(Descriptor*)) {
     real(array);
 }
 
+using Seed = std::vector<int32_t>;
+
+Descriptor describe(Seed& seed) {
+  return vectorOf(defaultInteger, reinterpret_cast<char*>(seed.data()), seed.size());
+}
+
+Seed currentSeed() {
+  int32_t size = 0;
+  REAL(random_seed_i4)(&size, nullptr, nullptr);
+  Seed seed(size);
+  Descriptor vector = describe(seed);
+  REAL(random_seed_i4)(nullptr, nullptr, &vector);
+  return seed;
+}
+
+void setSeed(Seed seed) {
+  Descriptor vector = describe(seed);
+  REAL(random_seed_i4)(nullptr, &vector, nullptr);
+}
+
+Seed commonSeed;
+
 } // namespace
 
 void agreeOnSeed() {
   if (isAlone())
     return;
-  int32_t size = 0;
-  REAL(random_seed_i4)(&size, nullptr, nullptr);
-  std::vector<int32_t> seed(size);
-  Descriptor vector = vectorOf(defaultInteger, reinterpret_cast<char*>(seed.data()), size);
-  REAL(random_seed_i4)(nullptr, nullptr, &vector);
-  share({{seed.data(), size * sizeof(int32_t)}});
-  REAL(random_seed_i4)(nullptr, &vector, nullptr);
+  Seed seed = currentSeed();
+  share({{seed.data(), seed.size() * sizeof(int32_t)}});
+  setSeed(std::move(seed));
+}
+
+void beginOwnSequence() {
+  static int64_t sequences = 0;
+  commonSeed = currentSeed();
+  std::vector<int64_t> ingredients(commonSeed.begin(), commonSeed.end());
+  ingredients.insert(ingredients.end(), {cluster::jobRank(), ++sequences});
+  uint64_t digest = cluster::digestOf(ingredients);
+  Seed own(commonSeed.size());
+  std::ranges::generate(own, [&] {
+    digest = cluster::digestOf(ingredients, digest);
+    return static_cast<int32_t>(digest ^ digest >> 32);
+  });
+  setSeed(std::move(own));
+}
+
+void resumeCommonSequence() {
+  setSeed(commonSeed);
 }
 
 #define RANDOM_NUMBER(kind, bytes)                                                                           \

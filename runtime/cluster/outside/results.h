@@ -2,6 +2,7 @@
 #pragma once
 
 #include "elements.h"
+#include "world.h"
 
 #include <initializer_list>
 #include <span>
@@ -13,11 +14,15 @@ enum class Role { Alone, Leader, Follower };
 /// Alone until the ranks have started.
 extern Role role;
 
+/// Whether this rank is one of several, and runs code that the others may not reach.
+inline bool isLocal() {
+  return role != Role::Alone && cluster::localDepth() > 0;
+}
 inline bool isAlone() {
-  return role == Role::Alone;
+  return role == Role::Alone || isLocal();
 }
 inline bool isFollower() {
-  return role == Role::Follower;
+  return role == Role::Follower && !isLocal();
 }
 
 /// In a static libgfortran, an entry point that calls another reaches its wrapper, which must then stand

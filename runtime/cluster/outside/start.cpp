@@ -1,5 +1,7 @@
 // Joins the job before the main program runs.
 #include "ending.h"
+#include "local_io.h"
+#include "local_parts.h"
 #include "random.h"
 #include "results.h"
 #include "world.h"
@@ -49,6 +51,11 @@ WRAPPER(void, set_args, (int count, char** arguments)) {
   std::vector<char*>& shared = leadersArguments(count, arguments);
   REAL(set_args)(static_cast<int>(shared.size() - 1), shared.data());
   agreeOnSeed();
+  cluster::beforeLocalCode = [] {
+    flushGlobalOutput();
+    beginOwnSequence();
+  };
+  cluster::afterLocalCode = resumeCommonSequence;
 }
 
 } // namespace narabi::outside

@@ -4,6 +4,7 @@
 #include "asynchronous.h"
 #include "dry_run.h"
 #include "ending.h"
+#include "local_io.h"
 #include "namelist.h"
 
 #include <string>
@@ -44,7 +45,7 @@ void raiseCaughtFailure(Transfer& transfer) {
   REAL(generate_error)(&transfer, caught.code, message.c_str());
 }
 
-void begin(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+void startTogether(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
   if (!runsEverywhere(transfer)) {
     makeSynchronous(transfer);
     ++itemsAheadOfLeader;
@@ -54,7 +55,7 @@ void begin(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
   takeStep(transfer, direction, [&] { real(&transfer); });
 }
 
-void end(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+void finishTogether(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
   if (transfer.has(Transfer::HasNamelist))
     transferNamelist(transfer, direction, real);
   else
@@ -71,19 +72,27 @@ void prepareDryRun(const Transfer& transfer) {
                    transfer.has(Transfer::HasFormat | Transfer::ListDirected | Transfer::HasNamelist));
 }
 
+void start(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+  recordTransferStart(transfer);
+  prepareDryRun(transfer);
+  isAlone() ? real(&transfer) : startTogether(transfer, direction, real);
+}
+
+void finish(Transfer& transfer, Direction direction, void (*real)(Transfer*)) {
+  isAlone() ? real(&transfer) : finishTogether(transfer, direction, real);
+  recordTransferEnd(transfer, direction == Direction::Write);
+}
+
 } // namespace
 
-#define TRANSFER_STEP(name, step, direction, prelude)                                                        \
+#define TRANSFER_STEP(name, step, direction)                                                                 \
   WRAPPER(void, name, (Transfer * transfer)) {                                                               \
-    prelude;                                                                                                 \
-    if (isAlone())                                                                                           \
-      return REAL(name)(transfer);                                                                           \
     step(*transfer, Direction::direction, REAL(name));                                                       \
   }
 
-TRANSFER_STEP(st_read, begin, Read, prepareDryRun(*transfer))
-TRANSFER_STEP(st_write, begin, Write, prepareDryRun(*transfer))
-TRANSFER_STEP(st_read_done, end, Read, {})
-TRANSFER_STEP(st_write_done, end, Write, {})
+TRANSFER_STEP(st_read, start, Read)
+TRANSFER_STEP(st_write, start, Write)
+TRANSFER_STEP(st_read_done, finish, Read)
+TRANSFER_STEP(st_write_done, finish, Write)
 
 } // namespace narabi::outside

@@ -1,6 +1,7 @@
 // The I/O statements that transfer no data.
 #include "asynchronous.h"
 #include "dry_run.h"
+#include "local_io.h"
 #include "results.h"
 
 #include <cstring>
@@ -21,10 +22,15 @@ void runOnLeader(Block* statement, Real real, std::span<const Place> results) {
 }
 
 void runPlain(Statement* statement, void (*real)(Statement*)) {
-  runOnLeader(statement, real, {});
+  isAlone() ? real(statement) : runOnLeader(statement, real, {});
 }
 
-void runOpen(Open* open, void (*real)(Open*)) {
+void runOnOpenUnit(Statement* statement, void (*real)(Statement*)) {
+  requireOwnUnit(statement->unit);
+  runPlain(statement, real);
+}
+
+void openOnLeader(Open* open, void (*real)(Open*)) {
   const bool asynchronous = makeSynchronous(*open);
   const bool choosesUnit = open->has(Open::HasNewunit);
   // Always waiting for OPEN, which fails most often, lets the ranks then end in good order.
@@ -33,9 +39,17 @@ void runOpen(Open* open, void (*real)(Open*)) {
     noteAsynchronous(choosesUnit ? *open->newunit : open->unit);
 }
 
+void runOpen(Open* open, void (*real)(Open*)) {
+  const UnitReservation reservation(*open);
+  isAlone() ? real(open) : openOnLeader(open, real);
+  recordOpen(*open);
+}
+
 void runClose(Statement* close, void (*real)(Statement*)) {
+  refuseGlobalUnit(close->unit);
   runPlain(close, real);
-  if (!close->failed())
+  recordClose(*close);
+  if (!isAlone() && !close->failed())
     noteClosed(close->unit);
 }
 
@@ -82,6 +96,10 @@ void inquireOnLeader(Inquire* inquire, void (*real)(Inquire*)) {
 }
 
 void runInquire(Inquire* inquire, void (*real)(Inquire*)) {
+  if (!inquire->has(Inquire::HasFile))
+    refuseGlobalUnit(inquire->unit);
+  if (isAlone())
+    return real(inquire);
   runOnLeader(inquire, [&](Inquire*) { inquireOnLeader(inquire, real); }, resultsOf(*inquire));
 }
 
@@ -90,17 +108,15 @@ void runInquire(Inquire* inquire, void (*real)(Inquire*)) {
 // NOLINTBEGIN(bugprone-macro-parentheses): `Block` is a type.
 #define STATEMENT(name, Block, run, library)                                                                 \
   WRAPPER(void, name, (Block * statement)) {                                                                 \
-    if (isAlone())                                                                                           \
-      return (library)(statement);                                                                           \
     run(statement, library);                                                                                 \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-#define HARMLESS_STATEMENT(name) STATEMENT(name, Statement, runPlain, REAL(name))
+#define HARMLESS_STATEMENT(name) STATEMENT(name, Statement, runOnOpenUnit, REAL(name))
 
 STATEMENT(st_open, Open, runOpen, isDryRun ? openStandIn : REAL(st_open))
 STATEMENT(st_close, Statement, runClose, isDryRun ? closeStandIn : REAL(st_close))
 STATEMENT(st_inquire, Inquire, runInquire, isDryRun ? inquireOfStandIn : REAL(st_inquire))
-STATEMENT(st_endfile, Statement, runPlain, isDryRun ? endStandIn : REAL(st_endfile))
+STATEMENT(st_endfile, Statement, runOnOpenUnit, isDryRun ? endStandIn : REAL(st_endfile))
 HARMLESS_STATEMENT(st_backspace)
 HARMLESS_STATEMENT(st_flush)
 HARMLESS_STATEMENT(st_rewind)
