@@ -77,6 +77,11 @@ std::vector<Span> Axis::shareOut(const Span& subscripts) const {
     std::vector<SpanBuilder> builders(places);
     for (int64_t first = subscripts.first, last = first; first <= subscripts.last; first = ++last) {
       const int64_t place = placeOf(first);
+      if (format == NarabiCyclic) {
+        const int64_t within = remainderOf(origin + stride * first, length);
+        last =
+            std::min(subscripts.last, first + (stride > 0 ? length - 1 - within : within) / std::abs(stride));
+      }
       while (last < subscripts.last && placeOf(last + 1) == place)
         ++last;
       builders[place].add({first, last});

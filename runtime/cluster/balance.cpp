@@ -16,6 +16,12 @@ struct Costs {
   int64_t best, here, atBest, elsewhere;
 };
 
+/// Short chunks follow a list that is ordered only in short stretches. Every rank sees the costs of all.
+int64_t chunksForEachRank(int64_t iterations) {
+  constexpr int64_t Length = 64, Fewest = 16, MostInAll = 1 << 17;
+  return std::max(Fewest, std::min(iterations / Length, MostInAll) / size());
+}
+
 } // namespace
 
 std::optional<Balance> Balance::consider(const BoundPlan& bound, const Pattern& pattern,
@@ -36,8 +42,9 @@ std::optional<Balance> Balance::consider(const BoundPlan& bound, const Pattern& 
 }
 
 Balance::Balance(Nest decoded, std::vector<bool> changes)
-    : nest(std::move(decoded)), changes(std::move(changes)), chunks(std::clamp(4096 / size(), 16, 256)) {
-  constexpr int64_t LeastSampled = 16, IterationsForEachSampled = 16;
+    : nest(std::move(decoded)), changes(std::move(changes)),
+      chunks(chunksForEachRank(nest.allIterations.count())) {
+  constexpr int64_t LeastSampled = 4, IterationsForEachSampled = 16;
   for (int64_t chunk = 0; chunk < chunks && !chunkOf(rank(), chunk).empty(); ++chunk) {
     const Span all = chunkOf(rank(), chunk);
     const int64_t count =
@@ -75,9 +82,11 @@ std::map<int, int64_t> Balance::bytesOf(size_t sample) {
   iterations[0] = samples[sample];
   for (size_t index = 0; index < nest.arrays.size(); ++index) {
     const NestArray& array = nest.arrays[index];
+    if (!changes[index] || !array.mapping)
+      continue;
     for (const Access& access : array.accesses) {
       const Box box = array.touched(access, iterations);
-      for (int owner = 0; changes[index] && array.mapping && owner < size(); ++owner)
+      for (int owner = 0; owner < size(); ++owner)
         if (const int64_t count = box.within(array.mapping->parts[owner]).count())
           bytes[owner] += count * array.geometry.elementBytes;
     }
@@ -106,20 +115,23 @@ std::shared_ptr<const Variant> Balance::choose() {
   const int64_t* next = words.data();
   const std::span costs = take<Costs>(next, chunks * size());
   const auto holderOf = [&](int64_t chunk) { return static_cast<int>(chunk / chunks); };
-  const auto spanOf = [&](int64_t chunk) { return chunkOf(holderOf(chunk), chunk % chunks); };
+  std::vector<Span> spans;
+  spans.reserve(costs.size());
+  for (int64_t chunk = 0; chunk < std::ssize(costs); ++chunk)
+    spans.push_back(chunkOf(holderOf(chunk), chunk % chunks));
 
   // Those that have most to lose choose first, and the rest go where there is room.
   Words order(costs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int64_t chunk) { return spanOf(chunk).empty(); });
+  std::erase_if(order, [&](int64_t chunk) { return spans[chunk].empty(); });
   std::ranges::sort(order, {}, [&](int64_t chunk) {
     return std::pair(costs[chunk].atBest - costs[chunk].elsewhere, chunk);
   });
   const int64_t share = divideUp(nest.allIterations.count(), size());
   Words loads(size()), runners(costs.size(), -1);
   const auto give = [&](int64_t chunk, int64_t runner, bool mayOverfill = false) {
-    if (runners[chunk] < 0 && (mayOverfill || loads[runner] + (spanOf(chunk).count() + 1) / 2 <= share))
-      loads[runners[chunk] = runner] += spanOf(chunk).count();
+    if (runners[chunk] < 0 && (mayOverfill || loads[runner] + (spans[chunk].count() + 1) / 2 <= share))
+      loads[runners[chunk] = runner] += spans[chunk].count();
   };
   for (const int64_t chunk : order)
     give(chunk, costs[chunk].best);
@@ -138,10 +150,10 @@ std::shared_ptr<const Variant> Balance::choose() {
   if (4 * after >= 3 * before)
     return nullptr;
 
-  std::ranges::sort(order, {}, [&](int64_t chunk) { return spanOf(chunk).first; });
+  std::ranges::sort(order, {}, [&](int64_t chunk) { return spans[chunk].first; });
   std::vector<SpanBuilder> builders(size());
   for (const int64_t chunk : order)
-    builders[runners[chunk]].add(spanOf(chunk));
+    builders[runners[chunk]].add(spans[chunk]);
   Variant variant;
   std::ranges::transform(builders, std::back_inserter(variant.iterations), &SpanBuilder::take);
   return std::make_shared<const Variant>(std::move(variant));

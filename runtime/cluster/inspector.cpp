@@ -49,6 +49,7 @@ void Inspector::begin(const int64_t* words, const int64_t* steeringWords) {
   current = nullptr;
   if (site->runsWithBoxes > 0 && boxesPay(bound->decoded())) {
     --site->runsWithBoxes;
+    site->patterns.passOver();
     return adopt(withBoxes);
   }
 
@@ -150,7 +151,7 @@ void Inspector::giveOwn(int64_t* own) const {
   for (size_t access = 0; access < plan.noted.size(); ++access) {
     const auto& owners = plan.noted[access].owners;
     Span needless = owners ? Span{} : Span{-Unbounded, Unbounded};
-    if (owners && task == Task::Inspecting && !notesOwnElements(plan, access) &&
+    if (owners && task == Task::Inspecting && !plan.noted[access].isContested &&
         !owners->parts[rank()].empty()) {
       const Box& part = owners->parts[rank()];
       for (size_t d = part.rank(); d-- > 0;)
@@ -170,10 +171,11 @@ void Inspector::nextStrip(int64_t* ranges) {
 }
 
 void Inspector::note(int64_t access, std::span<const int64_t> elements) {
+  const NotedAccess& noted = bound->plan().noted[access];
   if (task == Task::Measuring)
     balance->note(strip - 1, access, elements);
-  else
-    notes[access].add(elements, bound->plan().noted[access].offset);
+  else if (noted.owners)
+    notes[access].add(elements, noted.offset, noted.elements);
 }
 
 } // namespace narabi::cluster

@@ -102,7 +102,7 @@ struct NarabiAccess {
   int64_t operation, numbers; ///< For NarabiCombine.
   /// If not 0, this stage of the inspector notes the elements, and the subscripts only bound them. The array
   /// is contiguous, and the mode is NarabiRead, NarabiWrite or NarabiCombine. NarabiWrite then surely writes
-  /// them, reads none, and needs NarabiInOrder.
+  /// them, and reads none. Other iterations touch those only under NarabiInOrder.
   int64_t stage;
 };
 
@@ -231,7 +231,7 @@ void narabi_make_whole(const int64_t* array);
 /// then leaves it spread, and input and random numbers go only to its owners.
 void narabi_spread(const int64_t* array);
 
-/// Fortran's C descriptor, of rank 1.
+/// Fortran's C descriptor, as far as its first dimension.
 struct NarabiVector {
   const char* first;
   int64_t elementBytes, versionAndType;
@@ -260,6 +260,11 @@ void narabi_end_local();
 
 /// As gfortran's LOC, which is neither pure nor standard.
 int64_t narabi_address(const void* place);
+/// The same for whole arrays, which may have no element to name.
+int64_t narabi_start(const void* array);
+int64_t narabi_strided_start(const NarabiVector* array);
+/// As NarabiDimension's. `dimension` counts from 0.
+int64_t narabi_stride(const NarabiVector* array, int64_t dimension);
 
 /// Around the body of a procedure that may spread its own arrays or its dummy arguments.
 void narabi_enter();

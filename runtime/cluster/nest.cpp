@@ -133,6 +133,13 @@ Nest::Nest(const int64_t* request, std::span<const Known> known, const Variant* 
                      array.known.offset, array.section.bounds.count(),
                      access.mode == NarabiRead && present ? present : array.mapping});
   }
+  for (const NotedAccess& store : noted)
+    for (NotedAccess& access : noted)
+      if (store.mode == NarabiWrite && running == NarabiInOrder && access.array == store.array) {
+        access.isContested = true;
+        // Only an owner that hears of both a load and a store can find their conflict.
+        access.owners = store.owners;
+      }
 }
 
 std::pair<int, int> Nest::turnsAround(int runner, const NestArray& array) const {

@@ -59,7 +59,8 @@ struct NotedAccess {
   int64_t stage;
   int64_t offset, elements; ///< The section's start in the array, and its size.
   std::shared_ptr<const Ownership>
-      owners; ///< Those that it reads from, or writes to. Null if there are none.
+      owners;               ///< Those that it reads from, or writes to. Null if there are none.
+  bool isContested = false; ///< One iteration may touch an element of its array that another stores.
 };
 
 struct Nest {

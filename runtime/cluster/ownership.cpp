@@ -65,16 +65,24 @@ Ownership::Stretch Ownership::stretchFrom(int64_t element) const {
 }
 
 std::shared_ptr<const Ownership> ownershipOf(const ArrayWords& array, std::span<const Table> tables) {
-  using Kept = std::map<uint64_t, std::shared_ptr<const Ownership>>;
-  static auto& regular = *new Kept;
-  static auto& tabled = *new Kept; // These are as large as their arrays.
-  Kept& kept = tables.empty() ? regular : tabled;
+  static auto& kept = *new std::map<uint64_t, std::shared_ptr<const Ownership>>;
+  static size_t piecesKept = 0;
   const uint64_t digest = digestOfSpelling(array, tables);
   if (const auto known = kept.find(digest); known != kept.end())
     return known->second;
-  if (kept.size() == (tables.empty() ? 256 : 8))
+  // One with many pieces is as large as its array, so only a few of those are kept.
+  constexpr size_t Most = 256, MostIfLarge = 8, ManyPieces = 1 << 18;
+  if (kept.size() >= (piecesKept > ManyPieces ? MostIfLarge : Most)) {
     kept.clear();
-  return kept[digest] = std::make_shared<Ownership>(workOutOwnership(array, tables, digest));
+    piecesKept = 0;
+  }
+  const auto made = std::make_shared<const Ownership>(workOutOwnership(array, tables, digest));
+  for (const Table& table : tables)
+    piecesKept += table.size();
+  for (const Box& part : made->parts)
+    for (size_t d = 0; d < part.rank(); ++d)
+      piecesKept += part[d].pieces().size() - (part[d].empty() ? 0 : 1);
+  return kept[digest] = made;
 }
 
 } // namespace narabi::cluster

@@ -67,6 +67,10 @@ PatternCache::Place PatternCache::findByContents(const std::vector<Place>& candi
   return patterns.insert(patterns.begin(), std::move(now));
 }
 
+void PatternCache::passOver() {
+  forgetfulLoop = currentPass().loop;
+}
+
 KeptPattern& PatternCache::find(uint64_t key, const Steering& steering) {
   if (!uses(Saving::Reuse))
     patterns.clear();

@@ -26,6 +26,9 @@ public:
   /// call.
   KeptPattern& find(uint64_t key, const Steering& steering);
 
+  /// For a run of the statement that asks for no pattern.
+  void passOver();
+
   /// How many calls in a row have given a new pattern in place of an old one.
   int64_t changesInRow = 0;
 
@@ -36,7 +39,7 @@ private:
   Place findByContents(const std::vector<Place>& candidates, uint64_t key, const Steering& steering);
 
   std::list<KeptPattern> patterns; ///< The latest first.
-  int64_t forgetfulLoop = 0;       ///< The latest loop in which a pattern was dropped.
+  int64_t forgetfulLoop = 0;       ///< The latest loop in which a pattern was dropped or not made.
 };
 
 } // namespace narabi::cluster

@@ -104,13 +104,14 @@ void Marks::makeRoom(int64_t elements) {
     throw std::bad_alloc();
 }
 
-void Marks::add(std::span<const int64_t> elements, int64_t offset) {
+void Marks::add(std::span<const int64_t> elements, int64_t offset, int64_t length) {
+  length = std::min(length, room - offset);
   size_t count = marked.size();
   marked.resize(count + elements.size());
   for (int64_t element : elements) {
-    element += offset;
-    if (element < 0 || element >= room)
+    if (element < 0 || element >= length)
       continue;
+    element += offset;
     marked[count] = element;
     count += holds(element) ? 0 : 1;
     bits[element >> 6] |= uint64_t{1} << (element & 63);

@@ -31,8 +31,8 @@ public:
   /// It must be empty.
   void makeRoom(int64_t elements);
 
-  /// Ignores elements outside the room.
-  void add(std::span<const int64_t> elements, int64_t offset = 0);
+  /// The elements count from `offset`, in a stretch of `length`. Those outside that are ignored.
+  void add(std::span<const int64_t> elements, int64_t offset = 0, int64_t length = INT64_MAX);
   bool holds(int64_t element) const { return (bits[element >> 6] >> (element & 63) & 1) != 0; }
 
   /// In rising order. Leaves it empty.

@@ -76,25 +76,20 @@ void keepLastStores(const Plan& plan, Route& route, Marks& storedLater) {
 
 } // namespace
 
-bool notesOwnElements(const Plan& plan, size_t access) {
-  return std::ranges::any_of(plan.noted, [&](const NotedAccess& other) {
-    return other.array == plan.noted[access].array && other.mode == NarabiWrite;
-  });
-}
-
 void routeStage(const Plan& plan, int64_t stage, std::span<Marks> notes, std::vector<Route>& routes) {
   const auto isOfStage = [&](size_t access) { return plan.noted[access].stage == stage; };
   for (size_t access = 0; access < routes.size(); ++access) {
     if (!isOfStage(access) || !plan.noted[access].owners)
       continue;
     const Ownership& owners = *plan.noted[access].owners;
-    const bool isExact = notesOwnElements(plan, access);
+    const bool isContested = plan.noted[access].isContested;
+    const bool isExact = isContested || plan.noted[access].mode == NarabiWrite;
     for (const auto& [owner, elements] : byOwner(notes[access].take(), owners)) {
       if (owner != rank())
         routes[access].remote[owner] = !isExact && isNearlyWhole(elements, owners)
                                            ? Places::between(elements.front(), elements.back())
                                            : Places::of(elements);
-      else if (isExact)
+      else if (isContested)
         routes[access].served[owner] = Places::of(elements);
     }
   }
@@ -102,7 +97,9 @@ void routeStage(const Plan& plan, int64_t stage, std::span<Marks> notes, std::ve
 }
 
 bool settleStores(const Plan& plan, Marks& marks, std::vector<Route>& routes) {
-  const auto isStore = [&](size_t access) { return plan.noted[access].mode == NarabiWrite; };
+  const auto isStore = [&](size_t access) {
+    return plan.noted[access].mode == NarabiWrite && plan.noted[access].isContested;
+  };
   bool stores = false, loadsToo = false, conflicts = false;
   for (size_t access = 0; access < routes.size(); ++access) {
     if (!isStore(access))

@@ -5,9 +5,6 @@
 
 namespace narabi::cluster {
 
-/// Whether the owner of an access's elements must know which of them it touches itself.
-bool notesOwnElements(const Plan& plan, size_t access);
-
 /// Fills in the routes of one stage from `notes`, which are by access, and empties those.
 void routeStage(const Plan& plan, int64_t stage, std::span<Marks> notes, std::vector<Route>& routes);
 

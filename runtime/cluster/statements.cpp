@@ -50,6 +50,19 @@ int64_t narabi_address(const void* place) {
   return reinterpret_cast<int64_t>(place);
 }
 
+int64_t narabi_start(const void* array) {
+  return narabi_address(array);
+}
+
+int64_t narabi_strided_start(const NarabiVector* array) {
+  return narabi_address(array->first);
+}
+
+int64_t narabi_stride(const NarabiVector* array, int64_t dimension) {
+  const int64_t* const words = &array->lower + 3 * dimension;
+  return words[1] > 1 ? words[2] : 0;
+}
+
 void narabi_enter() {
   enterFrame();
 }

@@ -23,9 +23,17 @@ std::vector<Expr> lowerBoundsOf(Var array) {
   return lower;
 }
 
+/// Whether it can be passed whole with no copy. An element may not exist, which a bounds check would report.
+bool passesWhole(Var array) {
+  return array->isArray() && array->origin == Variable::Origin::User && array->spelling.size() == 1 &&
+         (array->layout == Variable::Layout::Contiguous || array->sharing != Variable::Sharing::Anything);
+}
+
 Expr strideOf(Var array, int dimension) {
   if (array->layout == Variable::Layout::Contiguous)
     return integer(0);
+  if (passesWhole(array))
+    return intrinsic("narabi_stride", indexType, {read(array), integer(dimension)});
   std::vector<Expr> next = lowerBoundsOf(array);
   const auto& [lower, upper] = array->dimensions[dimension];
   next[dimension] = upper ? minimum(add(lower, 1), upper) : lower;
@@ -58,6 +66,9 @@ Expr addressOf(Expr place) {
 }
 
 Expr startOf(Var array) {
+  if (passesWhole(array))
+    return intrinsic(array->layout == Variable::Layout::Contiguous ? "narabi_start" : "narabi_strided_start",
+                     indexType, {read(array)});
   return addressOf(array->isArray() ? element(array, lowerBoundsOf(array)) : read(array));
 }
 

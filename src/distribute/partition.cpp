@@ -150,11 +150,15 @@ private:
 
   bool isArrayStatement() const { return nest.levels[0].loop().requirement != Loop::Requirement::None; }
 
-  /// Whether it is likely that no rank reads what another stores. The inspector makes sure.
-  bool mayStoreApart(Var array, bool rounds) const {
+  bool isAssertedApart(Var array) const {
     const auto& assertion = nest.levels[0].loop().assertion;
-    const bool isAsserted = assertion && assertion->independent && !isListed(assertion->reductions, array);
-    return isAsserted || isArrayStatement() ||
+    return assertion && assertion->independent && !isListed(assertion->reductions, array) &&
+           !isArrayStatement();
+  }
+
+  /// Whether it is likely that no rank reads what another stores. Unless asserted, the inspector makes sure.
+  bool mayStoreApart(Var array, bool rounds) const {
+    return isAssertedApart(array) || isArrayStatement() ||
            std::ranges::all_of(nest.references, [&](const Reference& load) {
              return load.isWrite || load.array() != array ||
                     (!rounds && std::ranges::any_of(nest.references, [&](const Reference& store) {
@@ -379,7 +383,8 @@ private:
                                                 [&](Var variable) { return merged.contains(variable); });
     if (commutes && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
-      if (result.order == Order::Any && counters.empty() && result.inspection.stores.empty())
+      if (result.order == Order::Any && counters.empty() &&
+          std::ranges::all_of(writing, [&](const auto& entry) { return entry.second == Writing::ByFold || isAssertedApart(entry.first); }))
         freeOrder();
       return;
     }

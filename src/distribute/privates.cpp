@@ -98,24 +98,17 @@ bool isCovered(const Access& load, const std::vector<const Access*>& earlierStor
   return false;
 }
 
-/// Under INDEPENDENT it is enough that an iteration starts by writing it.
-bool setsWhatItReads(const Stmt& loop, Var array, bool isAsserted) {
+bool setsWhatItReads(const Stmt& loop, Var array) {
   std::vector<const Access*> stores;
-  bool hasWritten = false;
   for (const Access& access : analysis::iterationOf(loop).accesses) {
     if (access.array() != array)
       continue;
-    if (!access.isWrite && !(isAsserted && hasWritten) && !isCovered(access, stores))
+    if (!access.isWrite && !isCovered(access, stores))
       return false;
-    hasWritten = hasWritten || access.isWrite;
     if (access.isWrite && !access.isConditional)
       stores.push_back(&access);
   }
   return true;
-}
-
-bool isIndependent(const Stmt& loop) {
-  return loop->as<Loop>()->assertion && loop->as<Loop>()->assertion->independent;
 }
 
 /// Whether nothing in `block` but the nest itself may read what the nest leaves.
@@ -138,7 +131,7 @@ bool ignoresLeavings(const Block& block, Var array, const Extent& nest) {
     if (loop && !holdsNest && variablesOf(loop->body).contains(array) &&
         !optimize::obstacleToAnalysis(statement, {}) &&
         ((loop->assertion && isListed(loop->assertion->fresh, array)) ||
-         setsWhatItReads(optimize::flatten({statement}).back(), array, isIndependent(statement))))
+         setsWhatItReads(optimize::flatten({statement}).back(), array)))
       return true;
     return std::ranges::all_of(childrenOf(*statement),
                                [&](const Block* child) { return ignoresLeavings(*child, array, nest); });
@@ -149,11 +142,9 @@ bool ignoresLeavings(const Block& block, Var array, const Extent& nest) {
 
 bool isScratch(Var array, const Nest& nest, int level, const Block& body) {
   const Stmt& outermost = nest.levels[0].statement;
-  const bool isAsserted = std::all_of(nest.levels.begin(), nest.levels.begin() + level + 1,
-                                      [](const Level& outer) { return isIndependent(outer.statement); });
   return array->local && !array->placement && outermost->extent &&
          !variablesOf(nest.before(level)).contains(array) &&
-         setsWhatItReads(nest.levels[level].statement, array, isAsserted) &&
+         setsWhatItReads(nest.levels[level].statement, array) &&
          ignoresLeavings(body, array, *outermost->extent);
 }
 

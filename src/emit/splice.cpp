@@ -64,8 +64,15 @@ void writeClusterModule(const std::string& name, Writer& out) {
   out.open("pure subroutine narabi_give_table(table) bind(c)");
   out.line("type(*), intent(in), optional :: table(..)");
   out.close("end subroutine");
-  out.open("pure integer(8) function narabi_address(place) bind(c)");
-  out.line("type(*), intent(in), target :: place");
+  for (const auto& [name, shape] :
+       {std::pair<std::string, std::string>{"address", ""}, {"start", "(*)"}, {"strided_start", "(..)"}}) {
+    out.open("pure integer(8) function narabi_" + name + "(place) bind(c)");
+    out.line("type(*), intent(in), target :: place" + shape);
+    out.close("end function");
+  }
+  out.open("pure integer(8) function narabi_stride(array, dimension) bind(c)");
+  out.line("type(*), intent(in), target :: array(..)");
+  out.line("integer(8), value :: dimension");
   out.close("end function");
   out.close("end interface");
   out.close("end module");
