@@ -111,6 +111,29 @@ bool setsWhatItReads(const Stmt& loop, Var array) {
   return true;
 }
 
+/// Whether INDEPENDENT is true only if `array` is NEW, since all iterations start by writing the same
+/// elements.
+bool isImpliedNew(Var array, const Nest& nest, int level) {
+  const analysis::Iteration& iteration = analysis::iterationOf(nest.levels[level].statement);
+  const auto first = std::ranges::find(iteration.accesses, array, &Access::array);
+  const auto isIndependent = [](const Level& outer) {
+    return outer.loop().assertion && outer.loop().assertion->independent;
+  };
+  if (first == iteration.accesses.end() || !first->isWrite || first->isConditional ||
+      !std::all_of(nest.levels.begin(), nest.levels.begin() + level + 1, isIndependent))
+    return false;
+  std::vector<Expr> deciding = first->element->operands;
+  VarSet steady = variablesOf({nest.levels[0].statement});
+  std::erase_if(steady,
+                [written = writtenBy({nest.levels[0].statement})](Var v) { return written.contains(v); });
+  for (const auto& [counter, trips] : first->loops) {
+    steady.insert(counter);
+    deciding.push_back(trips);
+  }
+  return std::ranges::all_of(
+      deciding, [&](Expr value) { return std::ranges::includes(steady, variablesOf(value), ById()); });
+}
+
 /// Whether nothing in `block` but the nest itself may read what the nest leaves.
 bool ignoresLeavings(const Block& block, Var array, const Extent& nest) {
   return std::ranges::all_of(block, [&](const Stmt& statement) {
@@ -144,7 +167,7 @@ bool isScratch(Var array, const Nest& nest, int level, const Block& body) {
   const Stmt& outermost = nest.levels[0].statement;
   return array->local && !array->placement && outermost->extent &&
          !variablesOf(nest.before(level)).contains(array) &&
-         setsWhatItReads(nest.levels[level].statement, array) &&
+         (setsWhatItReads(nest.levels[level].statement, array) || isImpliedNew(array, nest, level)) &&
          ignoresLeavings(body, array, *outermost->extent);
 }
 
