@@ -44,6 +44,62 @@ bool isClock(const Symbol& intrinsic) {
   return clocks.count(intrinsic.name().ToString()) != 0;
 }
 
+/// Flang's ClassifyProcedure takes a function that is declared only by its type for an internal one.
+bool isContained(const Symbol& procedure) {
+  const auto* details = procedure.detailsIf<semantics::SubprogramDetails>();
+  return details && !procedure.owner().IsTopLevel() &&
+         (!details->isInterface() || procedure.attrs().test(Attr::MODULE));
+}
+
+/// As LINKAGE in the facts.
+std::string linkageOf(const Symbol& procedure) {
+  const std::string* label = procedure.GetBindName();
+  const bool isBound = procedure.attrs().test(Attr::BIND_C);
+  // A stub has no labels, and does not tell a module's own procedures from those it has interfaces for.
+  if (procedure.owner().IsModuleFile() && procedure.has<semantics::SubprogramDetails>())
+    return isBound ? "bind" : "";
+  if (isBound)
+    return "bind " + (label ? *label : "");
+  return isContained(procedure) ? "contained" : "external";
+}
+
+std::string pathOf(const Scope& scope) {
+  return scope.IsTopLevel()
+             ? ""
+             : pathOf(scope.parent()) + ":" + scope.GetName().value_or(parser::CharBlock{}).ToString();
+}
+
+/// What is evaluated for a variable's bounds and type parameters as its scope is entered.
+semantics::UnorderedSymbolSet symbolsInDeclaration(const semantics::ObjectEntityDetails& object) {
+  semantics::UnorderedSymbolSet symbols;
+  const auto collect = [&](const auto& value) {
+    if (value.GetExplicit())
+      symbols.merge(evaluate::CollectSymbols(*value.GetExplicit()));
+  };
+  for (const semantics::ArraySpec* shape : {&object.shape(), &object.coshape()})
+    for (const semantics::ShapeSpec& dimension : *shape) {
+      collect(dimension.lbound());
+      collect(dimension.ubound());
+    }
+  const semantics::DeclTypeSpec* type = object.type();
+  if (type && type->category() == semantics::DeclTypeSpec::Character)
+    collect(type->characterTypeSpec().length());
+  if (const semantics::DerivedTypeSpec* derived = type ? type->AsDerived() : nullptr)
+    for (const auto& parameter : derived->parameters())
+      collect(parameter.second);
+  return symbols;
+}
+
+/// Components that are allocatable may hold values of any type, with finalisers of their own.
+bool mayBeFinalised(const Symbol& variable) {
+  const semantics::DerivedTypeSpec* type = variable.GetType() ? variable.GetType()->AsDerived() : nullptr;
+  if (semantics::IsDummy(variable) && !semantics::IsIntentOut(variable) &&
+      !variable.attrs().test(Attr::VALUE))
+    return false;
+  return semantics::IsPolymorphic(variable) ||
+         (type && (semantics::IsFinalizable(*type) || semantics::FindAllocatableUltimateComponent(*type)));
+}
+
 class Summariser {
 public:
   Summariser(const Scope& scope, bool isThreaded, std::vector<std::string>& facts)
@@ -77,12 +133,23 @@ public:
   void Post(const parser::AltReturnSpec& /*label*/) { hasObstacle = true; }
   void Post(const parser::PointerAssignmentStmt& /*statement*/) { hasObstacle = true; }
 
-  /// Operators of the user's, and all that works on whole structures, may call procedures unseen.
+  void Post(const parser::ReturnStmt& /*statement*/) { isOrderKnown = false; }
+
   void Post(const parser::Expr& expr) {
+    using parser::Expr;
     const auto* typed = expr.typedExpr && expr.typedExpr->v ? &*expr.typedExpr->v : nullptr;
     const auto type = typed ? typed->GetType() : std::nullopt;
-    hasObstacle |= isOneOf<parser::Expr::DefinedUnary, parser::Expr::DefinedBinary>(expr.u) ||
+    // All that works on whole structures may call procedures unseen.
+    hasObstacle |= isOneOf<Expr::DefinedUnary, Expr::DefinedBinary>(expr.u) ||
                    (type && type->category() == Fortran::common::TypeCategory::Derived);
+    if (isOneOf<parser::Designator, parser::FunctionReference, parser::LiteralConstant, Expr::Parentheses>(
+            expr.u))
+      return;
+    // Only the types tell whether an operator is overloaded.
+    hasObstacle |= !typed;
+    const evaluate::ProcedureRef* call = typed ? evaluate::UnwrapProcedureRef(*typed) : nullptr;
+    if (const Symbol* function = call ? call->proc().GetSymbol() : nullptr)
+      noteImpliedCall(function->GetUltimate());
   }
 
   void Post(const parser::Name& mention) {
@@ -133,6 +200,8 @@ public:
     const Symbol* called = procedureCalled(call);
     const auto* details = called ? called->detailsIf<semantics::SubprogramDetails>() : nullptr;
     const bool isIntrinsic = called && called->attrs().test(Attr::INTRINSIC);
+    if (details && details->stmtFunction())
+      seen.insert(inStatementFunctions.begin(), inStatementFunctions.end());
     if ((details && details->stmtFunction()) ||
         (isIntrinsic && !isClock(*called) && !called->test(Symbol::Flag::Subroutine) &&
          semantics::IsPureProcedure(*called)))
@@ -142,8 +211,10 @@ public:
       return;
     }
     const std::string callee = isIntrinsic ? "" : trueName(*called);
-    add(isIntrinsic ? std::vector<std::string>{"clock", name}
-                    : std::vector<std::string>{"calls", name, callee});
+    if (isIntrinsic)
+      add({"clock", name});
+    else
+      noteCall(*called);
     for (const Actual& actual : actualsIn(call)) {
       const Symbol* base = actual.designator ? baseOf(*actual.designator) : nullptr;
       if (!base || !isVariable(*base))
@@ -157,13 +228,77 @@ public:
     }
   }
 
+  void summarise(const parser::Block& body, const StatementFunctions& functions) {
+    for (const auto& [symbol, function] : functions)
+      parser::Walk(inner(std::get<2>(function->t)), *this);
+    inStatementFunctions = std::exchange(seen, {});
+    noteDeclarations(scope);
+    for (const parser::ExecutionPartConstruct& construct : body)
+      follow(construct);
+    finish(body);
+  }
+
+private:
   void note(const Symbol& symbol) {
     if (const auto* group = symbol.detailsIf<semantics::NamelistDetails>())
-      for (const Symbol& object : group->objects())
-        aliased.insert(*named.insert(&object.GetUltimate()).first);
+      for (const Symbol& object : group->objects()) {
+        aliased.insert(&object.GetUltimate());
+        note(object.GetUltimate());
+      }
     hasObstacle |= semantics::IsPointer(symbol) || symbol.attrs().test(Attr::VOLATILE);
-    if (isVariable(symbol))
+    if (isVariable(symbol)) {
       named.insert(&symbol);
+      seen.insert(&symbol);
+    }
+  }
+
+  void noteCall(const Symbol& called) {
+    add({"calls", name, trueName(called), linkageOf(called)});
+    // An internal procedure may read any of its host's variables.
+    isOrderKnown &= !isContained(called) || &called.owner() != &scope;
+  }
+
+  /// For an operator's function or a specification function. Neither may change its arguments.
+  void noteImpliedCall(const Symbol& function) {
+    if (function.attrs().test(Attr::INTRINSIC) || semantics::IsStmtFunction(function))
+      return;
+    if (semantics::IsDummy(function) || semantics::IsPointer(function) || function.owner().IsDerivedType())
+      hasObstacle = true;
+    else
+      noteCall(function);
+  }
+
+  void noteDeclarations(const Scope& declaring) {
+    for (const auto& entry : declaring) {
+      const auto* object = entry.second->detailsIf<semantics::ObjectEntityDetails>();
+      if (!object)
+        continue;
+      hasObstacle |= mayBeFinalised(*entry.second);
+      for (const Symbol& used : symbolsInDeclaration(*object))
+        if (semantics::IsProcedure(used.GetUltimate()))
+          noteImpliedCall(used.GetUltimate());
+        else
+          note(used.GetUltimate());
+    }
+    for (const Scope& child : declaring.children())
+      if (child.kind() == Scope::Kind::BlockConstruct)
+        noteDeclarations(child);
+  }
+
+  /// Walks one of the body's outermost constructs, and notes if it is the first to use the scalar it assigns.
+  void follow(const parser::ExecutionPartConstruct& construct) {
+    const auto* assignment = parser::Unwrap<parser::AssignmentStmt>(construct);
+    const auto* target = assignment ? alternative<parser::Designator>(std::get<0>(assignment->t).u) : nullptr;
+    if (const Symbol* base = target && isBareName(*target) ? baseOf(*target) : nullptr) {
+      parser::Walk(std::get<1>(assignment->t), *this);
+      if (isOrderKnown && base->Rank() == 0 && seen.count(base) == 0)
+        setFirst.insert(base);
+      parser::Walk(*target, *this);
+      Post(*assignment);
+    } else {
+      parser::Walk(construct, *this);
+      isOrderKnown = isOrderKnown && contentsOf(construct).jumpTargets.empty();
+    }
   }
 
   void finish(const parser::Block& body) {
@@ -171,7 +306,8 @@ public:
     Contents selected;
     selected.names = contents.selected;
     aliased.merge(variablesIn(selected));
-    const Symbols setFirst = setBeforeRead(body);
+    if (scope.symbol() && scope.symbol()->attrs().test(Attr::RECURSIVE))
+      setFirst.clear();
     for (const Symbol* symbol : named)
       describe(*symbol, setFirst.count(symbol) != 0);
     for (const auto& [array, direct] : subscripts)
@@ -181,12 +317,16 @@ public:
     std::string dummies;
     for (const Symbol* dummy : details ? details->dummyArgs() : std::vector<Symbol*>{})
       dummies += dummy ? letterOf(*dummy, setFirst.count(dummy) != 0) : 'w';
-    add({"procedure", name, dummies});
+    add({"procedure", name, dummies, details ? linkageOf(*scope.symbol()) : "", pathOf(scope)});
     if (hasObstacle || !details || hasEntries(scope))
       add({"obstacle", name});
+    // Lest an entry be taken for a namesake, or for a timer.
+    for (const auto& entry : scope.parent())
+      if (const auto* other = entry.second->detailsIf<semantics::SubprogramDetails>();
+          other && other->entryScope() == &scope)
+        add({"obstacle", trueName(*entry.second)});
   }
 
-private:
   void add(const std::vector<std::string>& words) { facts.push_back(hpf::fact(words)); }
 
   bool outlives(const Symbol& symbol) const {
@@ -226,30 +366,6 @@ private:
     return std::nullopt;
   }
 
-  /// The scalars that every call assigns before it names them in any other way.
-  Symbols setBeforeRead(const parser::Block& body) const {
-    Symbols first, seen;
-    const bool isAlone = !scope.symbol() || !scope.symbol()->attrs().test(Attr::RECURSIVE);
-    for (const parser::ExecutionPartConstruct& construct : body) {
-      const Contents contents = contentsOf(construct);
-      const auto* assignment = parser::Unwrap<parser::AssignmentStmt>(construct);
-      const auto* target =
-          assignment ? alternative<parser::Designator>(std::get<0>(assignment->t).u) : nullptr;
-      if (assignment)
-        seen.merge(variablesIn(contentsOf(std::get<1>(assignment->t))));
-      if (target && isBareName(*target) && baseOf(*target) && baseOf(*target)->Rank() == 0 && isAlone &&
-          seen.count(baseOf(*target)) == 0)
-        first.insert(baseOf(*target));
-      seen.merge(variablesIn(contents));
-      const bool returns =
-          std::any_of(contents.statements.begin(), contents.statements.end(),
-                      [](const auto& text) { return text.ToString().find("return") != std::string::npos; });
-      if (!contents.jumpTargets.empty() || returns)
-        break;
-    }
-    return first;
-  }
-
   char letterOf(const Symbol& dummy, bool isSetFirst) {
     hasObstacle |= !dummy.has<semantics::ObjectEntityDetails>() || semantics::IsAllocatable(dummy);
     const bool isOut = isSetFirst || semantics::IsIntentOut(dummy);
@@ -263,8 +379,12 @@ private:
     const std::string known = programNameOf(symbol);
     const bool isDummy = semantics::IsDummy(symbol);
     hasObstacle |= known.empty() && (outlives(symbol) || isDummy);
-    if (known.empty())
+    if (known.empty()) {
+      // Through EQUIVALENCE it may read what another procedure takes for its own.
+      if (const std::string place = placeInCommon(symbol); !place.empty())
+        add({"reads", name, place});
       return;
+    }
     if ((outlives(symbol) || isDummy || symbol.Rank() > 0) &&
         (!isGuardable(symbol) || isThreaded || aliased.count(&symbol) != 0 ||
          hidesIntrinsic(symbol.name().ToString())))
@@ -273,8 +393,14 @@ private:
       return;
     add({"reads", name, known});
     const bool isHosts = !scope.Contains(symbol.owner()) && symbol.owner().kind() != Scope::Kind::Module;
+    const Symbol* block = semantics::FindCommonBlockContaining(symbol);
+    const bool hasOtherNames =
+        symbol.attrs().HasAny({Attr::TARGET, Attr::BIND_C}) || (block && block->attrs().test(Attr::BIND_C));
     for (const std::string& how : written[&symbol])
-      add({"writes", name, known, isSetFirst && !isHosts ? "first" : how});
+      add({"writes", name, known,
+           isDummy                                    ? "any"
+           : isSetFirst && !isHosts && !hasOtherNames ? "first"
+                                                      : how});
   }
 
   void describeSteering(const Symbol& array, const Symbols& direct) {
@@ -300,7 +426,10 @@ private:
   const bool isThreaded;
   std::vector<std::string>& facts;
   bool hasObstacle = false;
-  Symbols named, aliased, tested;
+  Symbols named, aliased, tested, inStatementFunctions;
+  Symbols seen;             ///< What a call may have used by the point that the walk has reached.
+  Symbols setFirst;         ///< The scalars that every call assigns before it uses them in any other way.
+  bool isOrderKnown = true; ///< Every call gets this far, and has used no more than `seen`.
   std::map<const Symbol*, std::set<std::string>> written; ///< How, as in the facts.
   std::map<const Symbol*, std::string> times;             ///< As clockIn.
   std::map<const Symbol*, Symbols> sources, subscripts;
@@ -311,19 +440,7 @@ private:
 
 void summarise(const parser::Block& body, const Scope& scope, const StatementFunctions& functions,
                bool isThreaded, std::vector<std::string>& facts) {
-  Summariser summariser(scope, isThreaded, facts);
-  parser::Walk(body, summariser);
-  for (const auto& [symbol, function] : functions)
-    parser::Walk(inner(std::get<2>(function->t)), summariser);
-  for (const auto& [name, symbol] : scope) {
-    const auto* object = symbol->detailsIf<semantics::ObjectEntityDetails>();
-    for (std::size_t d = 0; object && d < object->shape().size(); ++d)
-      for (const semantics::Bound* bound : {&object->shape()[d].lbound(), &object->shape()[d].ubound()})
-        for (const Symbol& used : bound->GetExplicit() ? evaluate::CollectSymbols(*bound->GetExplicit())
-                                                       : semantics::UnorderedSymbolSet{})
-          summariser.note(used.GetUltimate());
-  }
-  summariser.finish(body);
+  Summariser(scope, isThreaded, facts).summarise(body, functions);
 }
 
 } // namespace narabi::fortran

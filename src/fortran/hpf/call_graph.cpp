@@ -12,11 +12,13 @@ namespace {
 
 using Names = std::set<std::string>;
 
+/// All the procedures of one name, since that is all that a call is looked up by.
 struct Procedure {
   bool isDefined = false, readsClock = false;
   std::string obstacle; ///< As in Facts.
   Effects effects;
   Names callees, reads;
+  Names paths, linkages, linkagesCalled;
   std::set<std::pair<std::string, std::string>> writes, clocks;
 
   void bar(const std::string& reason) { obstacle = obstacle.empty() ? reason : obstacle; }
@@ -25,6 +27,12 @@ struct Procedure {
 std::string inWords(const std::string& programName) {
   return programName.starts_with('/') ? "part of COMMON " + programName.substr(0, programName.find(' '))
                                       : "`" + programName.substr(programName.rfind(':') + 1) + "`";
+}
+
+bool isKnownTimer(const std::string& name) {
+  static const Names timers = {"dclock",    "dsecnd",        "dtime",  "etime",  "mclock",
+                               "mpi_wtime", "omp_get_wtime", "secnds", "second", "wtime"};
+  return timers.contains(name);
 }
 
 struct Passing {
@@ -65,13 +73,15 @@ public:
         procedure.bar("has a namesake");
       procedure.isDefined = true;
       procedure.effects.dummies = words[2];
+      procedure.linkages.insert(words[3]);
+      procedure.paths.insert(words[4]);
     } else if (kind == "obstacle") {
       procedures[name].bar("does more than compute: input, output, STOP, pointers or whole structures");
     } else if (kind == "clock") {
       procedures[name].readsClock = true;
     } else if (kind == "calls") {
       procedures[name].callees.insert(words[2]);
-      procedures[words[2]];
+      procedures[words[2]].linkagesCalled.insert(words[3]);
     } else if (kind == "passes") {
       passings.push_back({name, words[2], words[3], std::stoul(words[4])});
     } else if (kind == "reads" || kind == "writes") {
@@ -91,6 +101,7 @@ public:
   }
 
   void conclude(std::vector<std::string>& facts) {
+    barUndefinedNamesakes();
     untilSettled([&] { return passWritesUp(); });
     for (auto& [name, procedure] : procedures)
       judgeOwnEffects(name, procedure);
@@ -117,6 +128,18 @@ private:
 
   bool isMapped(const std::string& name) const {
     return mapped.any(name, [](bool) { return true; });
+  }
+
+  /// An external procedure in C, say, must not pass for a module's of the same name.
+  void barUndefinedNamesakes() {
+    for (Procedure& procedure : std::views::values(procedures))
+      for (const std::string& called : procedure.linkagesCalled) {
+        const auto fits = [&](const std::string& linkage) {
+          return called.empty() || linkage == called || (called == "bind" && linkage.starts_with(called));
+        };
+        if (procedure.isDefined && std::ranges::none_of(procedure.linkages, fits))
+          procedure.bar("has a namesake");
+      }
   }
 
   bool mayWrite(const Passing& passing) {
@@ -147,8 +170,7 @@ private:
 
   void judgeOwnEffects(const std::string& name, Procedure& procedure) const {
     // Of what is not written in Fortran only the name is known. The loop's INDEPENDENT must vouch for it.
-    if (!procedure.isDefined && name.find("time") == std::string::npos &&
-        name.find("clock") == std::string::npos)
+    if (!procedure.isDefined && !isKnownTimer(name))
       procedure.bar("is not among the program's Fortran");
     procedure.readsClock |= !procedure.isDefined;
     procedure.effects.needsAssertion = procedure.readsClock;
@@ -157,6 +179,8 @@ private:
       const bool isTime = how.starts_with("time ");
       if (how == "any" || (!isTime && !isOwn))
         procedure.bar("changes " + inWords(variable));
+      if (procedure.paths.size() > 1)
+        procedure.bar("has a namesake"); // Which may read the variable.
       procedure.effects.needsAssertion |= how != "first";
       if (isTime && how != "time ")
         procedure.clocks.emplace(how.substr(how.find(' ') + 1), variable);
@@ -193,8 +217,9 @@ private:
   void barFalseTimers() {
     for (Procedure& procedure : std::views::values(procedures))
       for (const auto& [clock, variable] : procedure.clocks)
-        if (const Procedure& source = procedures.at(clock);
-            !source.readsClock || source.effects.dummies.size() > 1 || source.effects.dummies == "r")
+        if (const Procedure& source = procedures.at(clock); !source.readsClock || source.paths.size() > 1 ||
+                                                            source.effects.dummies.size() > 1 ||
+                                                            source.effects.dummies == "r")
           procedure.bar("changes " + inWords(variable));
   }
 
