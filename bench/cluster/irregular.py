@@ -1,7 +1,7 @@
 """The sections on irregular programs and transposes: their speed, the inspector's cost, and each optimisation."""
 
 from cluster import programs
-from cluster.launch import MISSING, Entrant, Outcome
+from cluster.launch import FIRST_STEPS, MISSING, Entrant, Outcome
 from cluster.programs import IRREGULAR, Size
 from cluster.sections import Sections, cell, over_all, ratio
 from tables import print_table
@@ -35,8 +35,8 @@ OPTIMISATIONS = ["fusion", "reuse", "placement"]
 
 
 def inspection(outcome: Outcome) -> float:
-    """The seconds by which the first step is longer than a steady one."""
-    return outcome.first_step - outcome.steady_step
+    """The seconds by which the first steps are longer than steady ones."""
+    return outcome.first_steps - FIRST_STEPS * outcome.steady_step
 
 
 def passes(outcome: Outcome) -> float:
@@ -74,12 +74,12 @@ class Irregular(Sections):
                 [outcome] = self.outcomes(program, size, [Entrant(programs.HPF, 2)], self.options.rounds)
                 seconds.append(inspection(outcome))
                 costs.append(passes(outcome))
-                times = [cell(1000 * step, 3) for step in (outcome.first_step, outcome.steady_step)]
+                times = [cell(1000 * step, 3) for step in (outcome.first_steps, outcome.steady_step)]
                 rows.append([f"{program.name} {size.side}", *times, cell(costs[-1], 1), ""])
             if len(seconds) > 1:
                 growths.append(ratio(seconds[1], seconds[0]))
                 rows[-1][-1] = cell(growths[-1], 1)
-        header = ["program", "first step, ms", "steady step, ms", "passes", "growth"]
+        header = ["program", "first steps, ms", "steady step, ms", "passes", "growth"]
         print_table("The inspector on 2 ranks", header, rows)
         if costs:
             self.at_most("the inspector's cost in executor passes, worst", PASSES_TARGET, over_all(max, costs))

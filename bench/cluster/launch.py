@@ -12,6 +12,8 @@ from cluster.programs import FOLDER, SERIAL, Builder, Failure, Program, Size, Ve
 # Sums differ in their order, and in where multiplications and additions are fused.
 TOLERANCE = 1e-9
 SECONDS_ALLOWED = 120
+# narabi inspects in the first step, and may move iterations in the second.
+FIRST_STEPS = 2
 SETTINGS = {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
@@ -34,8 +36,8 @@ class Outcome:
     checksum: float
     seconds: float
     megabytes: float
-    # Only some programs time their first step, and only NARABI_MESSAGES counts the traffic.
-    first_step: float = math.nan
+    # Only some programs time their first steps, and only NARABI_MESSAGES counts the traffic.
+    first_steps: float = math.nan
     steady_step: float = math.nan
     messages: float = math.nan
     bytes_sent: float = math.nan
@@ -50,7 +52,7 @@ MISSING = Outcome(0, math.nan, math.nan, math.nan)
 def outcome_in(text: str, megabytes: float) -> Outcome:
     values = {words[0]: words[1] for line in text.splitlines() if len(words := line.split()) == 2}
     steps, seconds, first = int(values["steps"]), float(values["seconds"]), float(values.get("first", "nan"))
-    steady = (seconds - first) / (steps - 1) if steps > 1 else math.nan
+    steady = (seconds - first) / (steps - FIRST_STEPS) if steps > FIRST_STEPS else math.nan
     outcome = Outcome(steps, float(values["checksum"]), seconds, megabytes, first, steady)
     if traffic := re.search(r"narabi: (\d+) messages, (\d+) bytes", text):
         return replace(outcome, messages=int(traffic[1]), bytes_sent=int(traffic[2]))
@@ -60,7 +62,7 @@ def outcome_in(text: str, megabytes: float) -> Outcome:
 def best_of(turns: list[Outcome]) -> Outcome:
     return replace(
         min(turns, key=lambda turn: turn.seconds),
-        first_step=min(turn.first_step for turn in turns),
+        first_steps=min(turn.first_steps for turn in turns),
         steady_step=min(turn.steady_step for turn in turns),
     )
 

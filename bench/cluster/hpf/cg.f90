@@ -58,7 +58,7 @@ program cg
     previous = rho
     rho = dot_product(r, r)
     p = r + (rho / previous) * p
-    if (step == 1) call system_clock(after_first)
+    if (step == 2) call system_clock(after_first)
   end do
   call system_clock(finish)
 

@@ -39,7 +39,7 @@ program fft
     do step = 1, steps
       field = work
       work = field
-      if (step == 1) call system_clock(after_first)
+      if (step == 2) call system_clock(after_first)
     end do
   else
     do step = 1, steps
@@ -64,7 +64,7 @@ program fft
           call transform(n, roots, field(:,j,k))
         end do
       end do
-      if (step == 1) call system_clock(after_first)
+      if (step == 2) call system_clock(after_first)
     end do
   end if
   call system_clock(finish)

@@ -45,7 +45,7 @@ program mesh
       u(i) = u(i) + dt * change(i)
       change(i) = 0
     end do
-    if (step == 1) call system_clock(after_first)
+    if (step == 2) call system_clock(after_first)
   end do
   call system_clock(finish)
 

@@ -64,7 +64,7 @@ program particles
       x(p) = x(p) - side * floor(x(p) / side)
       y(p) = y(p) - side * floor(y(p) / side)
     end do
-    if (step == 1) call system_clock(after_first)
+    if (step == 2) call system_clock(after_first)
   end do
   call system_clock(finish)
 

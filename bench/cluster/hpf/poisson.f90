@@ -39,7 +39,7 @@ program poisson
         end do
       end do
     end do
-    if (step == 1) call system_clock(after_first)
+    if (step == 2) call system_clock(after_first)
   end do
   call system_clock(finish)
 

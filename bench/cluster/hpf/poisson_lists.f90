@@ -61,7 +61,7 @@ program poisson_lists
       u(i,j,k) = sixth * (f(i,j,k) &
         + u(i-1,j,k) + u(i+1,j,k) + u(i,j-1,k) + u(i,j+1,k) + u(i,j,k-1) + u(i,j,k+1))
     end do
-    if (step == 1) call system_clock(after_first)
+    if (step == 2) call system_clock(after_first)
   end do
   call system_clock(finish)
 

@@ -32,7 +32,7 @@ program cg
     previous = rho
     rho = combined(advanced(alpha, p, q, x, r), MPI_SUM)
     p(:owned) = r + (rho / previous) * p(:owned)
-    if (step == 1) call note_first_step()
+    if (step == 2) call note_first_steps()
   end do
   call stop_clock()
 

@@ -33,7 +33,7 @@ program fft
     else
       call advance()
     end if
-    if (step == 1) call note_first_step()
+    if (step == 2) call note_first_steps()
   end do
   call stop_clock()
 

@@ -26,7 +26,7 @@ program mesh
     call finish_transfer()
     call add_returned(change)
     call update(u, change)
-    if (step == 1) call note_first_step()
+    if (step == 2) call note_first_steps()
   end do
   call stop_clock()
 

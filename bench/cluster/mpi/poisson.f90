@@ -25,7 +25,7 @@ program poisson
       call relax(u, f, first, min(first, last))
       call relax(u, f, max(first + 1, last), last)
     end do
-    if (step == 1) call note_first_step()
+    if (step == 2) call note_first_steps()
   end do
   call stop_clock()
 

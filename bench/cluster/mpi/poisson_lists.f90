@@ -40,7 +40,7 @@ program poisson_lists
       call relax(u, f, points(:,:,colour), first, min(first, last))
       call relax(u, f, points(:,:,colour), max(first + 1, last), last)
     end do
-    if (step == 1) call note_first_step()
+    if (step == 2) call note_first_steps()
   end do
   call stop_clock()
 

@@ -65,7 +65,7 @@ contains
     call system_clock(start, rate)
   end subroutine
 
-  subroutine note_first_step()
+  subroutine note_first_steps()
     call system_clock(after_first)
   end subroutine
 
