@@ -167,4 +167,23 @@ std::optional<Inspection> inspect(const Nest& nest, const std::set<int>& levels,
   return found || !writing.empty() ? found : Inspection{};
 }
 
+bool isTooShortToInspect(const Nest& nest, const Inspection& inspection, const Extent& extent,
+                         const Block& procedure) {
+  constexpr std::int64_t mostIterations = 8;
+  const Stmt& outermost = nest.levels[0].statement;
+  bool isShort = !inspection.empty();
+  forEachStmt({outermost}, [&](const Stmt& statement) {
+    if (const auto* loop = statement->as<Loop>())
+      isShort = isShort && integerValue(tripCount(*loop)).value_or(INT64_MAX) <= mostIterations;
+  });
+  bool changes = false;
+  forEachStmt(isShort ? procedure : Block{}, [&](const Stmt& around) {
+    if (around->as<Loop>() && around->extent && around->extent->begin < extent.begin &&
+        extent.end <= around->extent->end)
+      changes = changes || std::ranges::any_of(writtenBy({around}),
+                                               [&](Var v) { return inspection.inputs.contains(v); });
+  });
+  return changes;
+}
+
 } // namespace narabi::distribute

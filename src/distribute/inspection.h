@@ -39,4 +39,9 @@ std::optional<Inspection> inspect(const Nest& nest, const std::set<int>& levels,
                                   const ir::VarMap<Writing>& writing, const ir::VarSet& unsuitable,
                                   const ir::VarSet& own);
 
+/// Whether the nest has only a few iterations, and a loop around it in `procedure` keeps changing its
+/// pattern.
+bool isTooShortToInspect(const Nest& nest, const Inspection& inspection, const ir::Extent& extent,
+                         const ir::Block& procedure);
+
 } // namespace narabi::distribute

@@ -162,8 +162,11 @@ void Site::translateLoop(const Stmt& statement, const VarSet& live, bool mayRewr
     return translate(rewritten, live, nullptr, false);
   const Nest nest(statement);
   std::string obstacle;
-  const auto found =
-      cold ? std::nullopt : partition(nest, live, *setting.procedure, setting.settings, obstacle);
+  auto found = cold ? std::nullopt : partition(nest, live, *setting.procedure, setting.settings, obstacle);
+  if (found && isTooShortToInspect(nest, found->inspection, *site->extent, *setting.procedure)) {
+    found.reset();
+    obstacle = "it is too short to inspect anew in each iteration of the loop around it";
+  }
   // Conditions are tested before the statement runs.
   const auto isUnset = [&](Expr condition) { return mentionsAny(condition, written); };
   if (found && std::ranges::none_of(found->conditions, isUnset) &&
