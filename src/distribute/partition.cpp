@@ -384,7 +384,9 @@ private:
     if (commutes && !result.relays &&
         std::ranges::all_of(result.levels, [&](int level) { return onlyMerges(level, merged); })) {
       if (result.order == Order::Any && counters.empty() &&
-          std::ranges::all_of(writing, [&](const auto& entry) { return entry.second == Writing::ByFold || isAssertedApart(entry.first); }))
+          std::ranges::all_of(writing, [&](const auto& entry) {
+            return entry.second == Writing::ByFold || isAssertedApart(entry.first);
+          }))
         freeOrder();
       return;
     }
