@@ -2,7 +2,7 @@
 add_library(
   narabi_cluster STATIC
   allocation.cpp axis.cpp balance.cpp box.cpp digest.cpp fetch.cpp grid.cpp inspector.cpp layout.cpp letters.cpp
-  local_parts.cpp lone_nest.cpp mappings.cpp nest.cpp overlap.cpp ownership.cpp passes.cpp patch.cpp pattern.cpp
+  local_arguments.cpp local_parts.cpp lone_nest.cpp mappings.cpp nest.cpp overlap.cpp ownership.cpp passes.cpp patch.cpp pattern.cpp
   pattern_cache.cpp pieces.cpp pipeline.cpp places.cpp plan.cpp plan_cache.cpp recurring.cpp registry.cpp
   remarks.cpp routing.cpp savings.cpp scalars.cpp schedule.cpp section.cpp shared_loops.cpp span.cpp statements.cpp
   steering.cpp stored_plan.cpp world.cpp)

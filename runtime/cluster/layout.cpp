@@ -34,7 +34,7 @@ class LocalArgument : public library::GlobalArray {
 public:
   LocalArgument(const ArrayWords& array, const Sharing& sharing)
       : arrayAddress(array.header->address), sharing(sharing) {
-    const Box own = sharing.partOn(rank());
+    const Box& own = sharing.partOn(rank());
     shape.rank = part.rank = static_cast<int>(array.rank());
     part.address = pointerTo(arrayAddress);
     part.bytes = array.header->elementBytes;

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "ownership.h"
-#include "section.h"
 
 namespace narabi::cluster {
 
 /// How the ranks share an argument of a local procedure.
 struct Sharing {
-  Section section;                          ///< Of the array that `mapping` maps.
-  std::shared_ptr<const Ownership> mapping; ///< If it is null, each rank has all of the argument.
+  /// By rank, in the argument's subscripts counted from 0. They overlap if it is replicated.
+  Boxes parts;
+  std::shared_ptr<const Ownership> mapping; ///< That from which they come, or null.
 
-  /// In the argument's subscripts, counted from 0.
-  Box partOn(int owner) const { return mapping ? section.inSection(mapping->parts[owner]) : section.bounds; }
+  const Box& partOn(int owner) const { return parts[owner]; }
 };
 
 /// Makes an argument of the coming local call known to the inquiries.

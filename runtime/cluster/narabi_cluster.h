@@ -246,13 +246,34 @@ void narabi_remap(const int64_t* array);
 /// `lacks` is 1 if narabi_remap has given the array no mapping.
 void narabi_lacks_mapping(const int64_t* array, int64_t* lacks);
 
-/// For a procedure that each rank calls with its own part of `array`, a contiguous NarabiArray with a
-/// mapping. Makes that part current, as if to write it. For each dimension, `ranges` receives its number of
-/// subscripts, and the least, the greatest and the step, which is 0 if they are no progression.
-void narabi_take_own_part(const int64_t* array, int64_t* ranges);
+/// The `dimension` of an axis of a local procedure's dummy, along which each rank has a copy.
+constexpr int64_t NarabiReplicated = -2;
 
-/// Copies that part to `copy`, or from it if `isBack` is 1.
-void narabi_copy_own_part(const int64_t* array, const int64_t* copy, const int64_t* isBack);
+/// How a local procedure's dummy is cut. This is followed by `axes` NarabiAxis, for subscripts that start
+/// at 1. Their tables are given first, by narabi_give_table.
+struct NarabiDummy {
+  /// NarabiDeclared, NarabiInherited, or an earlier part. Axis d is then that part's dimension d.
+  int64_t leader;
+  int64_t axes;
+};
+enum NarabiLeader : int64_t {
+  NarabiDeclared = -1,
+  NarabiInherited = -2, ///< As the array's own mapping cuts it. If it has none, each rank gets all.
+};
+
+/// For a procedure that each rank calls with its own part of a section of `array`, a NarabiArray. Makes that
+/// part current, whoever owns it. `section` has the first subscript, the last and the step for each
+/// dimension, with the step 0 for a single subscript. For each, `ranges` receives the part's number of
+/// subscripts, its first, its last and its step, which is 0 if they are no progression.
+void narabi_add_part(const int64_t* array, const int64_t* section, const int64_t* dummy, int64_t* part,
+                     int64_t* ranges);
+
+/// Copies a part to `copy`, or from it if `isBack` is 1.
+void narabi_copy_part(const int64_t* part, const int64_t* copy, const int64_t* isBack);
+
+/// Ends the latest part. If it `isWritten`, its owners get it, or all ranks if the array is whole. A whole
+/// array is stored to only if it has changed, since it may be a constant.
+void narabi_end_part(const int64_t* isWritten);
 
 /// Around code that a rank runs on its own. In between, it counts as the only rank, and all arrays as whole.
 void narabi_begin_local();

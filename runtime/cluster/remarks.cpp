@@ -64,6 +64,10 @@ std::shared_ptr<const Ownership> assignedMapping(const ArrayWords& array) {
   return mapping && array.has(mapping->geometry) ? mapping : nullptr;
 }
 
+std::vector<Table> takeTables() {
+  return std::exchange(remarks().tables, {});
+}
+
 const Guard* guardAround(int64_t address) {
   const auto& guards = remarks().guards;
   const auto after = guards.upper_bound(address);
@@ -101,7 +105,7 @@ void narabi_give_table(const NarabiVector* vector) {
 
 void narabi_remap(const int64_t* array) {
   const ArrayWords words(array);
-  const std::vector<Table> tables = std::exchange(remarks().tables, {});
+  const std::vector<Table> tables = takeTables();
   if (localDepth() > 0 || words.bytes() == 0 || words.axes.empty() || !words.isContiguous())
     return;
   auto mapping = ownershipOf(words, tables);

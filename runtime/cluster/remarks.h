@@ -9,6 +9,9 @@ namespace narabi::cluster {
 std::shared_ptr<const Ownership> assignedMapping(const ArrayWords& array);
 std::shared_ptr<const Ownership> assignedMapping(int64_t address);
 
+/// Those from narabi_give_table that have not been used yet.
+std::vector<Table> takeTables();
+
 /// A time in which an array has not changed. All ranks give it the same number.
 struct Guard {
   int64_t address, bytes;

@@ -41,6 +41,12 @@ PipelineOutput spreadOverRanks(fortran::Source source, const PipelineInput& inpu
     source.text = emit::unfold(program, view.unfoldings, input.dialect.fixedForm);
     program = fortran::readForCluster(source, input.programFacts, view = {});
   }
+  // Some errors show only once the facts of the whole program are known.
+  std::string errors;
+  for (const auto& [offset, message, isError] : view.warnings)
+    errors += isError ? fortran::hpf::render({offset, true, message}, program.text) : "";
+  if (!errors.empty())
+    return {.diagnostics = errors, .hasErrors = true};
   if (source.dialect.openmp && !view.touches.empty())
     view.whyNotDistributable = "it names mapped arrays, and is compiled with -fopenmp";
   if (!view.whyNotDistributable.empty())

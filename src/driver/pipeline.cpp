@@ -66,7 +66,7 @@ PipelineOutput runPipeline(const PipelineInput& input) {
   // These write Fortran, whose loops are each rank's own, and become kernels as any others do.
   PipelineOutput spread =
       input.stage == PipelineInput::Stage::Cluster ? spreadOverRanks(source, input) : fixOrder(source, input);
-  if (!spread.whyNotDistributable.empty())
+  if (spread.hasErrors || !spread.whyNotDistributable.empty())
     return spread;
   if (!spread.splicedText.empty())
     source.text = spread.splicedText;

@@ -1,6 +1,7 @@
 #include "fortran/flang/calls.h"
 
 #include "fortran/flang/mappings.h"
+#include "fortran/hpf/local_dummies.h"
 #include "ir/build.h"
 #include "ir/calls.h"
 #include "ir/polynomial.h"
@@ -134,33 +135,6 @@ private:
   std::vector<Expr> inputs;
 };
 
-/// The mapping that a local procedure wants of an argument. It is empty if each rank is to have all of it.
-ir::Placement placementFor(const Symbol& dummy, const Symbol& called, const ir::Variable& actual,
-                           const hpf::Facts& facts) {
-  const auto wanted =
-      facts.moduleArrays.find({hpf::dummyName(trueName(called), positionOf(dummy)), actual.rank()});
-  const ir::Placement& own = *actual.placement;
-  if (wanted == facts.moduleArrays.end())
-    return own;
-  const auto isAlike = [](const ir::Placement::Axis& one, const ir::Placement::Axis& other) {
-    return one.dimension == other.dimension && one.format == other.format &&
-           (other.blockSize == "0" || one.blockSize == other.blockSize);
-  };
-  hpf::Axes axes = wanted->second.axes;
-  const bool hasTable =
-      std::any_of(axes.begin(), axes.end(), [](const auto& axis) { return !axis.table.empty(); });
-  if (hasTable || ((own.otherAxes.empty() || own.otherAxes == own.axes) &&
-                   std::equal(own.axes.begin(), own.axes.end(), axes.begin(), axes.end(), isAlike)))
-    return own;
-  // The dummy's bounds start at 1.
-  for (ir::Placement::Axis& axis : axes)
-    if (axis.dimension >= 0 && !axis.lower.empty())
-      axis.offset =
-          hpf::plus(axis.offset, hpf::times(axis.stride, "1-lbound(" + actual.name + "," +
-                                                             std::to_string(axis.dimension + 1) + ")"));
-  return {own.lifetime, axes};
-}
-
 } // namespace
 
 bool isKnownProcedure(const parser::Name& name, const Mappings& mappings) {
@@ -203,46 +177,15 @@ Block lowerChangingCall(const parser::AssignmentStmt& statement, ExpressionLower
 Block lowerSubroutineCall(const parser::CallStmt& statement, ExpressionLowering& lowering,
                           const Variables& variables) {
   const LoweredCall lowered(statement.call, std::nullopt, lowering, variables);
-  if (lowered.isElemental())
+  // Only in an INDEPENDENT loop may one rank alone call a procedure that expects parts.
+  if (lowered.isElemental() ||
+      (variables.calls != Variables::Calls::Asserted &&
+       hpf::mapsDummies(variables.mappings.facts, trueName(*procedureCalled(statement.call)))))
     refuse();
   return ir::joined({lowering.surroundings.prelude,
                      lowered.reads,
                      lowered.writes,
                      {ir::subroutineCall(lowered.callee, lowered.arguments, lowered.location)}});
-}
-
-ir::Stmt lowerLocalCall(const parser::CallStmt& statement, const ir::Location& location, Variables& variables,
-                        bool fixedForm) {
-  const Symbol* called = procedureCalled(statement.call);
-  const hpf::Facts& facts = variables.mappings.facts;
-  if (!called || facts.localProcedures.count(trueName(*called)) == 0)
-    return nullptr;
-  std::vector<Expr> arguments;
-  bool takesParts = false;
-  for (const Actual& actual : actualsIn(statement.call)) {
-    if (!actual.expr)
-      return nullptr;
-    const std::string text = actual.expr->source.ToString();
-    const Contents contents = contentsOf(*actual.expr);
-    const auto isPlaced = [&](const parser::Name* name) {
-      return name->symbol && variables.mappings.placementOf(*name->symbol, name->symbol->owner());
-    };
-    Expr argument = ir::inUsersScope(text);
-    if (std::any_of(contents.names.begin(), contents.names.end(), isPlaced)) {
-      const Symbol* dummy = dummyAt(called, actual.position);
-      if (!actual.designator || !isBareName(*actual.designator) || !dummy ||
-          !semantics::IsAssumedShape(*dummy))
-        return nullptr;
-      ir::Variable array = *variables.variable({{contents.names.front()}}, {});
-      array.placement = placementFor(*dummy, *called, array, facts);
-      takesParts = takesParts || hpf::spreads(array.placement->axes);
-      argument = ir::read(ir::makeVariable(array));
-    } else if (fixedForm && text.find_first_of("'\"") != std::string::npos) {
-      return nullptr; // A line break would put blanks in it.
-    }
-    arguments.push_back(ir::withKeyword(actual.keyword, argument));
-  }
-  return takesParts ? ir::subroutineCall({nameIn(statement.call)->ToString()}, arguments, location) : nullptr;
 }
 
 } // namespace narabi::fortran

@@ -19,9 +19,4 @@ ir::Block lowerChangingCall(const parser::AssignmentStmt& statement, ExpressionL
 ir::Block lowerSubroutineCall(const parser::CallStmt& statement, ExpressionLowering& lowering,
                               const Variables& variables);
 
-/// Null unless each rank is to call it with its own part of some arrays. Those are arguments as whole
-/// variables, with the mappings that they are to have.
-ir::Stmt lowerLocalCall(const parser::CallStmt& statement, const ir::Location& location, Variables& variables,
-                        bool fixedForm);
-
 } // namespace narabi::fortran

@@ -1,6 +1,6 @@
 #include "fortran/flang/mappings.h"
 
-#include "ir/calls.h"
+#include "ir/local_call.h"
 
 #include "flang/Evaluate/fold.h"
 #include "flang/Semantics/semantics.h"
@@ -63,6 +63,20 @@ const char* whyUnmappable(const Symbol& array) {
   if (lifetimeOf(array) != Lifetime::Lasting && hasEntries(array.owner()))
     return "its procedure has ENTRY statements";
   return nullptr;
+}
+
+/// In the terms of hpf/local_dummies.h. What cannot be evaluated stays empty, for calls to refuse.
+hpf::Axes forCallers(hpf::Axes axes, const Scope& scope) {
+  for (Axis& axis : axes) {
+    axis.ranks = axis.ranks.empty() ? "0" : axis.ranks;
+    for (std::string* text :
+         {&axis.stride, &axis.offset, &axis.lower, &axis.upper, &axis.blockSize, &axis.ranks, &axis.table})
+      *text = hpf::withNames(*text, [&](const std::string& name, bool) {
+        const Symbol* symbol = find(scope, name);
+        return symbol && positionOf(*symbol) >= 0 ? "@" + std::to_string(positionOf(*symbol)) : name;
+      });
+  }
+  return axes;
 }
 
 } // namespace
@@ -268,8 +282,11 @@ std::vector<hpf::Bounds> Mappings::shapeOf(const Key& key) const {
   for (int d = 0; object && d < symbol->Rank(); ++d) {
     const auto bound = [&](const semantics::Bound& declared, const char* inquiry) {
       const auto value = declared.GetExplicit() ? evaluate::ToInt64(*declared.GetExplicit()) : std::nullopt;
-      return value ? std::to_string(*value)
-                   : folded(inquiry + ("(" + key.second + "," + std::to_string(d + 1) + ")"), *key.first);
+      const std::string text = inquiry + ("(" + key.second + "," + std::to_string(d + 1) + ")");
+      // Callers evaluate a local procedure's mappings, and only for the arguments that are present.
+      return extrinsicKindOf(*key.first) == "hpf_local" && positionOf(*symbol) >= 0 ? text
+             : value                                                                ? std::to_string(*value)
+                     : folded(text, *key.first);
     };
     shape.push_back(
         {bound(object->shape()[d].lbound(), "lbound"), bound(object->shape()[d].ubound(), "ubound")});
@@ -278,11 +295,20 @@ std::vector<hpf::Bounds> Mappings::shapeOf(const Key& key) const {
 }
 
 Mappings::Axes Mappings::axesOf(const Key& key, int depth) {
-  if (const auto found = distributions.find(key); found != distributions.end())
+  const Symbol* symbol = find(*key.first, key.second);
+  const bool isLocalDummy = symbol && positionOf(*symbol) >= 0 && extrinsicKindOf(*key.first) == "hpf_local";
+  if (const auto found = distributions.find(key);
+      found != distributions.end() && !(isLocalDummy && found->second.what.formats.empty()))
     return distributed(key, found->second);
   if (const auto found = alignments.find(key); found != alignments.end())
     return aligned(key, found->second, depth);
-  const Symbol* symbol = find(*key.first, key.second);
+  if (isLocalDummy) { // It inherits its mapping.
+    Axes axes;
+    for (const hpf::Bounds& bounds : shapeOf(key))
+      axes.emplace_back(Axis{static_cast<int>(axes.size()), "1", "0", bounds.lower, bounds.upper}).table =
+          key.second;
+    return axes;
+  }
   const auto fact = symbol && symbol->owner().IsModule()
                         ? facts.moduleArrays.find({trueName(*symbol), symbol->Rank()})
                         : facts.moduleArrays.end();
@@ -313,7 +339,7 @@ Mappings::Axes Mappings::distributed(const Key& key, const Entry<hpf::Distribute
     Axis& axis = axes.emplace_back(Axis{static_cast<int>(d), "1", "0", shape[d].lower, shape[d].upper});
     axis.format = static_cast<Axis::Format>(static_cast<int>(kind) - 1);
     if (axis.format <= Axis::Format::Cyclic) {
-      axis.blockSize = folded(argument, *scope);
+      axis.blockSize = argument.empty() ? "0" : folded(argument, *scope);
     } else if (axis.table = asTable(argument, *scope); axis.table.empty()) {
       axis.format = Axis::Format::Block;
       complain(offset,
@@ -384,6 +410,8 @@ Mappings::Axes Mappings::aligned(const Key& key, const Entry<hpf::Align>& entry,
     axis.offset = plus(times(axis.stride, shift), axis.offset);
     axis.stride = times(axis.stride, stride);
     axis.dimension = subscript.kind <= Kind::Triplet ? subscript.dimension : -1;
+    if (subscript.kind == Kind::Replicated && extrinsicKindOf(scope) == "hpf_local")
+      axis.dimension = ir::LocalPart::Replicated;
   }
   return axes;
 }
@@ -401,9 +429,9 @@ void Mappings::map(const Key& key, std::size_t offset) {
   const auto* subprogram = unit ? unit->detailsIf<semantics::SubprogramDetails>() : nullptr;
   const std::string extrinsic = extrinsicKindOf(*key.first);
   // What a local procedure says of a dummy is for its callers to bring about.
-  if (symbol && extrinsic == "hpf_local" && positionOf(*symbol) >= 0 && dynamic.count(key) == 0)
-    view.facts.push_back(
-        hpf::moduleArrayFact(programNameOf(*symbol), symbol->Rank(), hpf::withoutNames(declared), false));
+  if (symbol && extrinsic == "hpf_local" && positionOf(*symbol) >= 0)
+    view.facts.push_back(hpf::moduleArrayFact(programNameOf(*symbol), symbol->Rank(),
+                                              forCallers(axesOf(key, 0), *key.first), false));
   if (!symbol || (subprogram && subprogram->isInterface()) || !extrinsic.empty())
     return;
   const char* obstacle =

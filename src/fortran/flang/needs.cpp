@@ -1,5 +1,6 @@
 // What each statement needs of spread arrays if every rank is to run it as it stands.
 #include "fortran/flang/mappings.h"
+#include "fortran/hpf/local_dummies.h"
 #include "fortran/library.h"
 
 #include "flang/Parser/parse-tree-visitor.h"
@@ -349,8 +350,11 @@ private:
     return std::any_of(contents.names.begin(), contents.names.end(), [&](const parser::Name* name) {
       if (const auto function = functions.find(name->symbol); function != functions.end())
         return watches(contentsOf(inner(std::get<2>(function->second->t))), guardedToo);
-      return name->symbol && (mappings.placementOf(*name->symbol, scope) ||
-                              (guardedToo && mappings.isGuarded(name->symbol->GetUltimate())));
+      return name->symbol &&
+             (mappings.placementOf(*name->symbol, scope) ||
+              (guardedToo && (mappings.isGuarded(name->symbol->GetUltimate()) ||
+                              (mappings.distributes &&
+                               hpf::mapsDummies(mappings.facts, trueName(name->symbol->GetUltimate()))))));
     });
   }
 

@@ -1,5 +1,6 @@
 // Flang's executable constructs as IR. Whatever is not understood becomes an Opaque statement.
 #include "fortran/flang/calls.h"
+#include "fortran/flang/local_calls.h"
 #include "fortran/flang/mappings.h"
 #include "fortran/flang/transformational.h"
 #include "fortran/intrinsics.h"
@@ -322,7 +323,7 @@ private:
     const auto* call = alternative<parser::CallStmt>(action.u);
     try {
       const ir::Stmt local =
-          call && site.extent ? lowerLocalCall(*call, site.location, variables, map.fixedForm) : nullptr;
+          call && site.extent ? lowerLocalCall(*call, site.location, variables, map) : nullptr;
       return local ? group(ir::localCallSubject, {local}, {site.location}, site.extent) : nullptr;
     } catch (const Unsupported&) {
       return nullptr;
