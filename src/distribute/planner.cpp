@@ -30,6 +30,14 @@ std::int64_t firstSiteOf(const std::string& text) {
   return static_cast<std::int64_t>(std::hash<std::string>()(code) >> 20 << 16);
 }
 
+bool holdsLocalCall(const Stmt& statement) {
+  bool found = false;
+  forEachStmt({statement}, [&](const Stmt& inner) {
+    found = found || (inner->as<Group>() && inner->as<Group>()->subject == localCallSubject);
+  });
+  return found;
+}
+
 class Planner {
 public:
   Planner(const optimize::Settings& settings, const std::string& text, const ClusterView& view)
@@ -191,7 +199,8 @@ private:
       const Stmt& statement = block[i];
       setting.path.back().index = i;
       const std::size_t before = handled.size();
-      if (!watchedIn({statement}).empty() || holdsRewritten(statement) || needsFetches(statement))
+      if (!watchedIn({statement}).empty() || holdsRewritten(statement) || needsFetches(statement) ||
+          holdsLocalCall(statement))
         shares = visit(statement, live[i], depth) || shares;
       const bool reduces = handled.size() == before + 1 && handled.back().collectives > 0 &&
                            statement->extent && !statement->extent->result &&
@@ -262,7 +271,7 @@ private:
     if (std::ranges::any_of(watchedIn({statement}),
                             [](Var v) { return v->placement->isAlias || !hasKnownSize(v); }))
       return Obstacle{"It names a mapped array by another name, or without its size.", ""};
-    const auto found = optimize::obstacleToAnalysis(statement, setting.settings);
+    auto found = optimize::obstacleToAnalysis(statement, setting.settings);
     bool changesIndex = false;
     forEachStmt({statement}, [&](const Stmt& inner) {
       changesIndex = changesIndex || (inner->as<Loop>() &&

@@ -73,6 +73,7 @@ public:
 
   void addAll(Var array, NarabiMode mode, int stage) {
     std::vector<Span> spans;
+    spans.reserve(array->rank());
     for (const auto& [lower, upper] : array->dimensions)
       spans.push_back({-1, 0, lower, upper});
     add(array, mode, stage, spans);
@@ -109,8 +110,8 @@ public:
       describe(array, words);
     for (const auto& [array, mode, stage, spans] : accesses) {
       static_assert(static_cast<int>(Fold::Kind::Xor) + NarabiAdd == NarabiXor);
-      const int operation =
-          mode == NarabiCombine ? static_cast<int>(partition->folded.at(array)) + NarabiAdd : 0;
+      const std::int64_t operation =
+          mode == NarabiCombine ? static_cast<int>(partition->folded.at(array)) + std::int64_t{NarabiAdd} : 0;
       words.insert(words.end(), {integer(std::ranges::find(arrays, array) - arrays.begin()), integer(mode),
                                  integer(operation), integer(numbersOf(array->type)), integer(stage)});
       for (const Span& span : spans)

@@ -315,7 +315,8 @@ ir::Stmt lowerLocalCall(const parser::CallStmt& statement, const ir::Location& l
   std::string reason;
   try {
     const ir::LocalCall call = lowering.lower(name.ToString(), map.fixedForm);
-    return call.parts.empty() ? nullptr : call.packed(location);
+    // With no parts, a pure one does the same on every rank.
+    return call.parts.empty() && semantics::IsPureProcedure(*called) ? nullptr : call.packed(location);
   } catch (const Refusal& refusal) {
     reason = refusal.reason;
   } catch (const Unsupported& problem) {
