@@ -9,8 +9,8 @@ namespace narabi::library {
 Processors processorsFor(const char* routine) {
   const Processors processors = processorsOfJob ? processorsOfJob() : Processors();
   if (processors.count > 1 && !processors.runApart)
-    fail(routine, "the ranks are not in local code; that takes a CALL which passes a whole distributed array "
-                  "to an assumed-shape dummy of an EXTRINSIC(HPF_LOCAL) subroutine");
+    fail(routine, "the ranks are not in local code; that takes a CALL of an EXTRINSIC(HPF_LOCAL) subroutine, "
+                  "with assumed-shape dummies for mapped arrays");
   return processors;
 }
 

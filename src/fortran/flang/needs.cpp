@@ -350,12 +350,15 @@ private:
     return std::any_of(contents.names.begin(), contents.names.end(), [&](const parser::Name* name) {
       if (const auto function = functions.find(name->symbol); function != functions.end())
         return watches(contentsOf(inner(std::get<2>(function->second->t))), guardedToo);
-      return name->symbol &&
-             (mappings.placementOf(*name->symbol, scope) ||
-              (guardedToo && (mappings.isGuarded(name->symbol->GetUltimate()) ||
-                              (mappings.distributes &&
-                               hpf::mapsDummies(mappings.facts, trueName(name->symbol->GetUltimate()))))));
+      return name->symbol && (mappings.placementOf(*name->symbol, scope) ||
+                              (guardedToo && (mappings.isGuarded(name->symbol->GetUltimate()) ||
+                                              runsLocally(name->symbol->GetUltimate()))));
     });
+  }
+
+  bool runsLocally(const Symbol& symbol) const {
+    return mappings.distributes && mappings.facts.localProcedures.count(trueName(symbol)) != 0 &&
+           (!semantics::IsPureProcedure(symbol) || hpf::mapsDummies(mappings.facts, trueName(symbol)));
   }
 
   /// `called` is null if it is not known.
