@@ -105,6 +105,7 @@ void Inspector::considerBalance() {
     return;
   const Nest nest = bound->decoded();
   std::vector<bool> changes;
+  changes.reserve(nest.arrays.size());
   for (int array = 0; array < std::ssize(nest.arrays); ++array)
     changes.push_back(nest.arrays[array].isWritten ||
                       contentsOf(*bound, array) != current->firstContents[array]);

@@ -26,6 +26,7 @@ void findElements(Expr value, bool isSure, std::vector<std::pair<Expr, bool>>& f
 /// With subscripts that load only from inside their arrays.
 Expr withHarmlessLoads(Expr element) {
   std::vector<Expr> subscripts;
+  subscripts.reserve(element->operands.size());
   for (Expr subscript : element->operands)
     subscripts.push_back(rewrite(subscript, [](Expr node) {
       std::vector<Expr> inner = node->operands;
@@ -57,6 +58,7 @@ std::vector<Sighting> sightingsIn(const Stmt& statement, bool isSure) {
   for (Expr value : assignment ? std::vector{assignment->value} : expressionsOf(*statement))
     findElements(value, isSure && !isEarly, loads);
   std::vector<Sighting> all;
+  all.reserve(loads.size() + 1);
   for (const auto& [element, sure] : loads)
     all.push_back({{element, false}, element, sure, statement->location});
   if (assignment && assignment->target->op == Op::Element)
