@@ -1,5 +1,7 @@
 #include "fetch.h"
 
+#include "digest.h"
+
 namespace narabi::cluster {
 
 void Transfers::add(Messages& messages, std::map<int, Boxes> Copies::* direction, int peer, const Box& box) {
@@ -15,10 +17,13 @@ void Transfers::add(Messages& messages, std::map<int, Boxes> Copies::* direction
   for (const Box& part : missing)
     messages.add(peer, geometry.patchOf(array, part));
 
-  if (!updated) {
+  if (!updated)
     updated = earlier ? std::make_shared<Copies>(*earlier) : std::make_shared<Copies>();
-    updated->identity = newIdentity();
-  }
+  std::vector<int64_t> words{updated->identity, direction == &Copies::sent ? 1 : 0, peer};
+  for (size_t d = 0; d < box.rank(); ++d)
+    for (const Span& piece : box[d].pieces())
+      words.insert(words.end(), {static_cast<int64_t>(d), piece.first, piece.last, piece.step});
+  updated->identity = static_cast<int64_t>(digestOf(words));
   // A forgotten box is merely sent again.
   constexpr size_t MostRemembered = 32;
   Boxes& passed = ((*updated).*direction)[peer];

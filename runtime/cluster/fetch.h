@@ -13,7 +13,8 @@ namespace narabi::cluster {
 
 /// The boxes of one array that this rank has sent or received, by peer.
 struct Copies {
-  int64_t identity = newIdentity();
+  /// A digest of how they came about, so that nests which feed one another come back to the same plans.
+  int64_t identity = 0;
   std::map<int, Boxes> sent, received;
 };
 
@@ -22,7 +23,7 @@ struct Spread {
   std::shared_ptr<const Ownership> owners; ///< Null if the array is whole.
   std::shared_ptr<const Copies> copies;    ///< Since the last shared write. Null if there are none.
 
-  int64_t identity() const { return copies ? copies->identity : owners ? owners->identity : 0; }
+  int64_t identity() const { return (copies ? copies->identity : 0) ^ (owners ? owners->identity : 0); }
 };
 
 /// Adds boxes of one array to a schedule.

@@ -468,6 +468,14 @@ std::vector<Reference> candidateHomes(const Nest& nest) {
   return homes;
 }
 
+/// Such inner loops do better to be shared than to run on one owner.
+bool writesAcrossOwnersInside(const Nest& nest) {
+  return containsLoop(nest.levels.back().loop().body) &&
+         std::ranges::any_of(nest.references, [&](const Reference& write) {
+           return write.isWrite && isMapped(write.array()) && !levelsOf(nest, write);
+         });
+}
+
 /// Such a procedure does better to share its own loops, unless the program says otherwise.
 bool spansRanksInCall(const Nest& nest, const Reference& home, const std::set<int>& levels) {
   const Placement& placement = *home.array()->placement;
@@ -517,6 +525,8 @@ std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter, co
   std::vector<Reference> lastResorts;
   for (const Reference& home : candidateHomes(nest)) {
     std::set<int> levels = *levelsOf(nest, home);
+    if (levels.empty() && writesAcrossOwnersInside(nest))
+      continue;
     // An inner loop with no known bounds, as over a sparse row, is better followed by the inspector.
     if (isIrregular && (levels.empty() || !nest.levels[*levels.begin()].indices)) {
       lastResorts.push_back(home);
@@ -531,7 +541,9 @@ std::optional<Partition> partition(const Nest& nest, const VarSet& liveAfter, co
         break;
     }
   }
-  if (auto found = isIrregular ? attempt(std::nullopt, {0}) : std::nullopt)
+  // Ranks that take turns at an outer loop, such as one over time, gain less than by sharing those inside it.
+  if (auto found = isIrregular ? attempt(std::nullopt, {0}) : std::nullopt;
+      found && (found->order != Order::Pipeline || !containsLoop(nest.levels[0].loop().body)))
     return found;
   for (const Reference& home : lastResorts)
     if (auto found = attempt(home, *levelsOf(nest, home)))
